@@ -1,0 +1,5 @@
+/** How engines turn records into block payloads. */
+@NullMarked
+package dev.cistern.client.codec;
+
+import org.jspecify.annotations.NullMarked;
