@@ -19,6 +19,7 @@
   <modules>
     <module>core</module>
     <module>client</module>
+    <module>client-spark</module>
   </modules>
 
   <properties>
