@@ -20,6 +20,7 @@
     <module>core</module>
     <module>client</module>
     <module>client-spark</module>
+    <module>spark-testkit</module>
   </modules>
 
   <properties>
