@@ -18,6 +18,8 @@
 
   <modules>
     <module>core</module>
+    <module>store-testkit</module>
+    <module>storage-adapters</module>
     <module>client</module>
     <module>client-spark</module>
     <module>spark-testkit</module>
