@@ -20,6 +20,7 @@ final class Frame {
   private static final int SIGNED_INTS = 0x80;
 
   private static final int MAX_HEADER_BYTES = 2 + Varints.MAX_BYTES;
+  private static final int SAMPLED_WORDS = 16;
   private static final long LOW_HALF = 0xFFFF_FFFFL;
 
   private long base;
@@ -29,34 +30,60 @@ final class Frame {
   /** Chooses the frame for these words, and returns its width. */
   int fit(long[] words, int count) {
     long first = words[0];
-    long min = first;
-    long max = first;
     long differing = 0;
-    for (int i = 1; i < count; i++) {
-      long word = words[i];
-      min = Math.min(min, word);
-      max = Math.max(max, word);
-      differing |= word ^ first;
+    for (int i = 0; i < count; i++) {
+      differing |= words[i] ^ first;
     }
+    return fit(words, count, differing);
+  }
+
+  /** The same, given the bits in which any word differs from the first. */
+  int fit(long[] words, int count, long differing) {
     int shift = Long.numberOfTrailingZeros(differing) & SHIFT_MASK;
-    base = min;
     options = shift;
-    width = Bits.width((max - min) >>> shift);
-    if (min >= 0) {
-      if (max >>> 31 == 1) {
-        trySignedInts(words, count, shift);
-      }
-      if (min == 0 && width > Byte.SIZE) {
-        tryZeroApart(words, count, max, shift);
-      }
-      // Few words may not repay the header.
-      if (count * (Bits.width(max) - width) <= Byte.SIZE * extraHeaderBytes()) {
-        base = 0;
-        options = 0;
-        width = Bits.width(max);
-      }
+    width = Bits.width(differing >>> shift);
+    // The bits that all words share make a good base, unless they lie around a power of two.
+    base = words[0] & ~(((1L << width) - 1) << shift);
+    if (width > 0 && (differing >>> 31 != 0 || isLoose(words, count, shift))) {
+      fitToRange(words, count, shift);
+    }
+    // Few words may not repay the header.
+    int plainWidth = Bits.width(words[0] | differing);
+    if (count * (plainWidth - width) <= Byte.SIZE * extraHeaderBytes()) {
+      base = 0;
+      options = 0;
+      width = plainWidth;
     }
     return width;
+  }
+
+  /** Whether a few words leave hope that the exact range saves more than one bit. */
+  private boolean isLoose(long[] words, int count, int shift) {
+    long quarter = (1L << width >>> 2) << shift;
+    long first = words[0];
+    for (int i = Math.min(count - 1, SAMPLED_WORDS); i > 0; i--) {
+      if (Math.abs(words[i] - first) >= quarter && first != 0 && words[i] != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void fitToRange(long[] words, int count, int shift) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = 0; i < count; i++) {
+      min = Math.min(min, words[i]);
+      max = Math.max(max, words[i]);
+    }
+    base = min;
+    width = Bits.width((max - min) >>> shift);
+    if (min >= 0 && max >>> 31 == 1) {
+      trySignedInts(words, count, shift);
+    }
+    if (min == 0 && width > Byte.SIZE) {
+      tryZeroApart(words, count, max, shift);
+    }
   }
 
   /** Spark leaves the upper half of an int's word zero, so that -1 is far from 0. */

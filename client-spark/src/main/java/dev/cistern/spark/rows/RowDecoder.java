@@ -18,6 +18,8 @@ import org.apache.spark.unsafe.Platform;
  * #reset} and {@link #next} throw {@link MalformedPayloadException}. Used by one thread.
  */
 public final class RowDecoder {
+  private static final int MAX_SPARE_WORDS = 8192;
+
   private final int fixedWords;
   private final ByteSource source = new ByteSource();
   private final TileReader tiles = new TileReader();
@@ -38,7 +40,10 @@ public final class RowDecoder {
     tails = new OpaqueDecoder(compressor);
   }
 
-  /** Starts on a payload, which must stay untouched until the next reset. */
+  /**
+   * Starts on a payload, which must stay untouched until the next reset. At an offset that is a
+   * multiple of 8, rows that were stored raw are not even copied.
+   */
   public void reset(byte[] payload, int offset, int length) {
     rowsLeft = 0;
     source.reset(payload, offset, length);
@@ -62,6 +67,15 @@ public final class RowDecoder {
 
   /** Points the row at 8-byte aligned bytes that are valid until the next call or reset. */
   public void next(UnsafeRow row) {
+    next(row, UnsafeRow::pointTo);
+  }
+
+  /** Takes the place of an {@code UnsafeRow}, which asserts that its length is whole words. */
+  interface Pointer<R> {
+    void pointTo(R row, Object base, long offset, int length);
+  }
+
+  <R> void next(R row, Pointer<R> pointer) {
     if (rowsLeft == 0) {
       throw new NoSuchElementException();
     }
@@ -70,12 +84,11 @@ public final class RowDecoder {
     }
     int index = tileRow++;
     rowsLeft--;
-    int fixedBytes = columns * Long.BYTES;
-    long fixedOffset = LONG_ARRAY_OFFSET + (long) index * fixedBytes;
     if (hasTails) {
-      pointWithTail(row, fixedOffset, fixedBytes, (int) tiles.length(index));
+      pointWithTail(row, pointer, index);
     } else {
-      row.pointTo(tile, fixedOffset, fixedBytes);
+      int fixedBytes = columns * Long.BYTES;
+      pointer.pointTo(row, tile, LONG_ARRAY_OFFSET + (long) index * fixedBytes, fixedBytes);
     }
   }
 
@@ -110,21 +123,23 @@ public final class RowDecoder {
         "the rows' lengths do not add up");
   }
 
-  private void pointWithTail(UnsafeRow row, long fixedOffset, int fixedBytes, int length) {
+  private <R> void pointWithTail(R row, Pointer<R> pointer, int index) {
+    int fixedBytes = columns * Long.BYTES;
+    int length = (int) tiles.length(index);
     long tailOffset = (long) BYTE_ARRAY_OFFSET + tails.offset() + tailsRead;
     int tailBytes = length - fixedBytes;
     tailsRead += tailBytes;
     if (fixedBytes == 0 && tailOffset % Long.BYTES == 0) {
-      row.pointTo(tails.bytes(), tailOffset, length);
+      pointer.pointTo(row, tails.bytes(), tailOffset, length);
       return;
     }
     int words = length / Long.BYTES + 1;
     if (assembled.length < words) {
-      assembled = new long[words + words / 4];
+      assembled = new long[words + Math.min(words, MAX_SPARE_WORDS)];
     }
-    Platform.copyMemory(tile, fixedOffset, assembled, LONG_ARRAY_OFFSET, fixedBytes);
+    System.arraycopy(tile, index * columns, assembled, 0, columns);
     Platform.copyMemory(
         tails.bytes(), tailOffset, assembled, (long) LONG_ARRAY_OFFSET + fixedBytes, tailBytes);
-    row.pointTo(assembled, LONG_ARRAY_OFFSET, length);
+    pointer.pointTo(row, assembled, LONG_ARRAY_OFFSET, length);
   }
 }

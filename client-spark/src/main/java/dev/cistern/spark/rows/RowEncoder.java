@@ -22,6 +22,9 @@ public final class RowEncoder implements BlockEncoder {
   /** Above this, a block is a few huge values, which the decoder should not have to copy. */
   private static final int MAX_PACKED_TAIL_BYTES = 1 << 20;
 
+  /** From here on, padding the header is worth it: raw rows that are aligned are read in place. */
+  private static final int MIN_ALIGNED_BYTES = 512;
+
   private final int columns;
   private final boolean compresses;
   private final TileWriter tiles;
@@ -53,16 +56,17 @@ public final class RowEncoder implements BlockEncoder {
         || shortest / Long.BYTES < columns
         || total - fixedBytes > MAX_PACKED_TAIL_BYTES
         || !packing.isDue(total)) {
-      write(arena, offsets, lengths, from, to, 0, total > 0, payload);
+      write(arena, offsets, lengths, from, to, 0, total, payload);
       return;
     }
     int start = payload.size();
-    int tileBytes = write(arena, offsets, lengths, from, to, columns, total > fixedBytes, payload);
+    int tileBytes =
+        write(arena, offsets, lengths, from, to, columns, total - (int) fixedBytes, payload);
     boolean paid = Backoff.pays(tileBytes, fixedBytes);
     if (compresses && total >= MIN_CONTEST_BYTES && contests.isDue(total)) {
       // Groups of fields that repeat together, as after a join, suit a compressor better.
       int middle = payload.size();
-      write(arena, offsets, lengths, from, to, 0, true, payload);
+      write(arena, offsets, lengths, from, to, 0, total, payload);
       int wholeBytes = payload.size() - middle;
       boolean wholeWins = Backoff.pays(wholeBytes, middle - start);
       contests.report(total, wholeWins);
@@ -83,10 +87,16 @@ public final class RowEncoder implements BlockEncoder {
       int from,
       int to,
       int packed,
-      boolean hasTails,
+      int tailBytes,
       ByteSink payload) {
+    boolean hasTails = tailBytes > 0;
     int flags = (packed > 0 ? RowFormat.HAS_COLUMNS : 0) | (hasTails ? RowFormat.HAS_TAILS : 0);
-    Varints.append((long) (to - from) << RowFormat.COUNT_SHIFT | flags, payload);
+    long header = (long) (to - from) << RowFormat.COUNT_SHIFT | flags;
+    int headerBytes = Varints.size(header);
+    if (packed == 0 && tailBytes >= MIN_ALIGNED_BYTES) {
+      headerBytes = Math.max(headerBytes, Long.BYTES - OpaqueEncoder.rawHeaderBytes(tailBytes));
+    }
+    payload.size(Varints.put(header, headerBytes, payload.room(headerBytes), payload.size()));
     if (hasTails) {
       OpaqueEncoder encoder = packed > 0 ? tails : wholeRows;
       encoder.encodeTails(arena, offsets, lengths, from, to, packed * Long.BYTES, payload);

@@ -18,6 +18,12 @@ final class TileReader {
       Arrays.fill(ends, 0, count, columns * (long) Long.BYTES);
     }
     for (int column = 0; column < columns; column++) {
+      if (count <= SmallTiles.MAX_ROWS) {
+        column = SmallTiles.read(source, count, column, columns, rows);
+        if (column == columns) {
+          break;
+        }
+      }
       int head = source.readUnsignedByte();
       switch (head) {
         case RowFormat.SPANS -> {

@@ -4,6 +4,7 @@ import static dev.cistern.spark.rows.RowFormat.TILE_ROWS;
 
 import dev.cistern.client.codec.Backoff;
 import dev.cistern.client.codec.ByteSink;
+import dev.cistern.client.codec.Prefetcher;
 import java.util.Arrays;
 import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +16,10 @@ final class TileWriter {
 
   private static final int MIN_DICTIONARY_ROWS = 16;
 
-  /** Doubles that differ at all differ in more bits than this, or have a short frame anyway. */
+  /** Fractions such as 0.1 fill a mantissa, so a narrower column has none. */
   private static final int MIN_DECIMAL_WIDTH = 33;
 
+  private final Prefetcher prefetcher = new Prefetcher();
   private final Frame frame = new Frame();
   private final Dictionary dictionary = new Dictionary();
   private final @Nullable Backoff[] dictionaryAttempts;
@@ -43,18 +45,25 @@ final class TileWriter {
     if (hasTails) {
       Arrays.fill(ends, 0, count, fixedBytes);
     }
+    if (columns > 0) {
+      prefetcher.load(arena, offsets, lengths, from, from + count);
+    }
     for (int column = 0; column < columns; column++) {
-      long position = Platform.BYTE_ARRAY_OFFSET + (long) column * Long.BYTES;
-      for (int i = 0; i < count; i++) {
-        words[i] = Platform.getLong(arena, position + offsets[from + i]);
+      if (count <= SmallTiles.MAX_ROWS) {
+        column = SmallTiles.write(arena, offsets, from, count, column, columns, sink);
+        if (column == columns) {
+          break;
+        }
       }
+      long position = Platform.BYTE_ARRAY_OFFSET + (long) column * Long.BYTES;
+      long differing = gather(arena, offsets, from, count, position);
       if (hasTails && holdsSpans(lengths, from, count, fixedBytes)) {
         sink.write(RowFormat.SPANS);
         Spans.split(words, derived, ends, count);
         frame.write(words, count, sink);
         frame.write(derived, count, sink);
       } else {
-        writeNumbers(column, count, sink);
+        writeNumbers(column, count, differing, sink);
       }
     }
     if (hasTails) {
@@ -63,6 +72,19 @@ final class TileWriter {
       }
       frame.write(words, count, sink);
     }
+  }
+
+  /** Loads one word of each row, and returns the bits in which any differs from the first. */
+  private long gather(byte[] arena, int[] offsets, int from, int count, long position) {
+    long[] words = this.words;
+    long first = Platform.getLong(arena, position + offsets[from]);
+    long differing = 0;
+    for (int i = 0; i < count; i++) {
+      long word = Platform.getLong(arena, position + offsets[from + i]);
+      words[i] = word;
+      differing |= word ^ first;
+    }
+    return differing;
   }
 
   /** Judges by the first word that is not null. A wrong guess costs only space. */
@@ -75,8 +97,8 @@ final class TileWriter {
     return false;
   }
 
-  private void writeNumbers(int column, int count, ByteSink sink) {
-    int width = frame.fit(words, count);
+  private void writeNumbers(int column, int count, long differing, ByteSink sink) {
+    int width = frame.fit(words, count, differing);
     if (width >= MIN_DECIMAL_WIDTH && writeDecimals(count, sink)) {
       return;
     }

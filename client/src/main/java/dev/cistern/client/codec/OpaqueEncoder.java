@@ -8,7 +8,10 @@ public final class OpaqueEncoder implements BlockEncoder {
   /** Below this, a call to the compressor costs more than it can save. */
   private static final int MIN_COMPRESSED_BYTES = 64;
 
+  private static final int PREFETCHED_RECORDS = 128;
+
   private final Compressor compressor;
+  private final Prefetcher prefetcher = new Prefetcher();
   private final Backoff compression = new Backoff(1, 64);
   private final ByteSink gathered = new ByteSink();
 
@@ -44,7 +47,7 @@ public final class OpaqueEncoder implements BlockEncoder {
     }
   }
 
-  private static void gather(
+  private void gather(
       byte[] arena,
       int[] offsets,
       int[] lengths,
@@ -55,10 +58,14 @@ public final class OpaqueEncoder implements BlockEncoder {
       ByteSink sink) {
     byte[] target = sink.room(total);
     int position = sink.size();
-    for (int i = from; i < to; i++) {
-      int length = lengths[i] - skip;
-      System.arraycopy(arena, offsets[i] + skip, target, position, length);
-      position += length;
+    for (int start = from; start < to; start += PREFETCHED_RECORDS) {
+      int end = Math.min(to, start + PREFETCHED_RECORDS);
+      prefetcher.load(arena, offsets, lengths, start, end);
+      for (int i = start; i < end; i++) {
+        int length = lengths[i] - skip;
+        System.arraycopy(arena, offsets[i] + skip, target, position, length);
+        position += length;
+      }
     }
     sink.size(position);
   }
@@ -80,6 +87,11 @@ public final class OpaqueEncoder implements BlockEncoder {
       Varints.append(header(length, false), payload);
       payload.write(source, offset, length);
     }
+  }
+
+  /** How many bytes come before so many bytes of records, if they are stored raw. */
+  public static int rawHeaderBytes(int rawLength) {
+    return Varints.size(header(rawLength, false));
   }
 
   private static long header(int rawLength, boolean compressed) {
