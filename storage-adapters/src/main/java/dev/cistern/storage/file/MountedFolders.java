@@ -179,16 +179,22 @@ final class MountedFolders implements Folders {
    */
   private void revalidate(String path) throws IOException {
     try {
-      Files.newDirectoryStream(root).close();
+      reopen(root);
       for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
         Path folder = root.resolve(path.substring(0, end));
         if (Files.isRegularFile(folder)) {
           return;
         }
-        Files.newDirectoryStream(folder).close();
+        reopen(folder);
       }
     } catch (NoSuchFileException e) {
       // The answer was fresh, so the path is really absent.
+    }
+  }
+
+  private static void reopen(Path folder) throws IOException {
+    try (DirectoryStream<Path> unread = Files.newDirectoryStream(folder)) {
+      // Opening is all that it takes.
     }
   }
 
