@@ -65,14 +65,14 @@ final class HadoopClients {
           .location()
           .unusable(
               "%s are set, but core-site.xml in %s does not turn Kerberos on"
-                  .formatted(login.settings(), HdfsConfig.CONF_DIR));
+                  .formatted(config.loginSettings(), HdfsConfig.CONF_DIR));
     }
     try {
       return UserGroupInformation.loginUserFromKeytabAndReturnUGI(
           SecurityUtil.getServerPrincipal(login.principal(), ""), login.keytab().toString());
     } catch (KerberosAuthException e) {
       String reason = "the Kerberos login with %s failed (%s)";
-      throw config.location().unusable(reason.formatted(login.settings(), e.getCause()), e);
+      throw config.location().unusable(reason.formatted(config.loginSettings(), e.getCause()), e);
     }
   }
 

@@ -11,10 +11,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The settings of an HDFS store. */
-record HdfsConfig(Location location, Optional<Path> confDir, Optional<Login> login) {
-  /** A Kerberos identity, with the names of the settings that gave it. */
-  record Login(String principal, Path keytab, String settings) {}
+/**
+ * The settings of an HDFS store.
+ *
+ * @param loginSettings the names of the settings that give a login, for messages
+ */
+record HdfsConfig(
+    Location location, Optional<Path> confDir, Optional<Login> login, String loginSettings) {
+  record Login(String principal, Path keytab) {}
 
   static final String CONF_DIR = "HADOOP_CONF_DIR";
 
@@ -37,7 +41,8 @@ record HdfsConfig(Location location, Optional<Path> confDir, Optional<Login> log
     }
     Optional<Path> confDir =
         Optional.ofNullable(environment.get(CONF_DIR)).filter(dir -> !dir.isBlank()).map(Path::of);
-    return new HdfsConfig(location, confDir, readLogin(settings));
+    String names = settings.nameOf(PRINCIPAL) + " and " + settings.nameOf(KEYTAB);
+    return new HdfsConfig(location, confDir, readLogin(settings), names);
   }
 
   private static Optional<Login> readLogin(Settings settings) {
@@ -48,7 +53,6 @@ record HdfsConfig(Location location, Optional<Path> confDir, Optional<Login> log
     if (!Files.isRegularFile(keytab) || !Files.isReadable(keytab)) {
       throw new SettingException(settings.nameOf(KEYTAB) + " does not name a readable file.");
     }
-    String names = settings.nameOf(PRINCIPAL) + " and " + settings.nameOf(KEYTAB);
-    return Optional.of(new Login(settings.get(PRINCIPAL), keytab, names));
+    return Optional.of(new Login(settings.get(PRINCIPAL), keytab));
   }
 }

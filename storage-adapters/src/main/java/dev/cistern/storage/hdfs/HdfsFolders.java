@@ -197,6 +197,9 @@ final class HdfsFolders implements Folders {
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       if (cause instanceof AccessControlException) {
         String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
+        if (config.login().isEmpty() && reason.contains("KERBEROS")) {
+          reason += "; log in with kinit, or set " + config.loginSettings();
+        }
         IOException denied = new AccessDeniedException(null, null, reason);
         denied.initCause(failure);
         return denied;

@@ -6,12 +6,15 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Objects;
 import java.util.Optional;
+import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Turns the SDK's exceptions into messages that name the cause and the setting. */
 final class S3Errors {
+  private static final String NOT_A_LIST = "no list of objects";
+
   private final S3Config config;
   private final String keySettings;
   private final String regionSetting;
@@ -27,6 +30,12 @@ final class S3Errors {
             .endpoint()
             .map(endpoint -> endpoint + " (" + settings.nameOf(S3Config.ENDPOINT) + ")")
             .orElse("AWS");
+  }
+
+  static SdkException notS3() {
+    return S3Exception.builder()
+        .awsErrorDetails(AwsErrorDetails.builder().errorCode(NOT_A_LIST).build())
+        .build();
   }
 
   SettingException noRegion(SdkException cause) {
@@ -83,7 +92,8 @@ final class S3Errors {
               "InvalidRegion" ->
               "the bucket is in another region; set %s (%s)"
                   .formatted(regionSetting, answer.awsErrorDetails().errorMessage());
-          case "HTTP 404", "HTTP 405" -> service + " does not answer like S3 (" + code + ")";
+          case "HTTP 404", "HTTP 405", NOT_A_LIST ->
+              service + " does not answer like S3 (" + code + ")";
           default -> null;
         });
   }

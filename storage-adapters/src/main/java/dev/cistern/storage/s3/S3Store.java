@@ -154,8 +154,7 @@ final class S3Store implements Store {
     }
     try {
       // Unlike HEAD, a list says why it was refused.
-      client.listObjectsV2(
-          listing("").maxKeys(1).overrideConfiguration(S3Clients.impatient()).build());
+      page(listing("").maxKeys(1).overrideConfiguration(S3Clients.impatient()).build());
     } catch (SdkException e) {
       errors.blameSetting(e);
       throw errors.failed("list objects", e);
@@ -198,9 +197,9 @@ final class S3Store implements Store {
   private void forEachPage(String prefix, Consumer<List<S3Object>> action) {
     ListObjectsV2Request.Builder request = listing(prefix);
     while (true) {
-      ListObjectsV2Response page = client.listObjectsV2(request.build());
+      ListObjectsV2Response page = page(request.build());
       action.accept(page.contents());
-      if (!Boolean.TRUE.equals(page.isTruncated())) {
+      if (!page.isTruncated()) {
         return;
       }
       // The SDK's paginator would take this for the end of the list.
@@ -209,6 +208,15 @@ final class S3Store implements Store {
       }
       request.continuationToken(page.nextContinuationToken());
     }
+  }
+
+  private ListObjectsV2Response page(ListObjectsV2Request request) {
+    ListObjectsV2Response page = client.listObjectsV2(request);
+    // The SDK reads any web page as a list of nothing.
+    if (page.isTruncated() == null) {
+      throw S3Errors.notS3();
+    }
+    return page;
   }
 
   private ListObjectsV2Request.Builder listing(String prefix) {
