@@ -11,6 +11,10 @@
   <artifactId>cistern-spark-testkit</artifactId>
   <description>What integration tests and benchmarks share: a local cluster, TPC-H and checksums.</description>
 
+  <properties>
+    <test.jvm.args>-Xmx1g -XX:TieredStopAtLevel=1 --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED</test.jvm.args>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.trino.tpch</groupId>

@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,12 @@ public record Checksum(long rows, long hash) implements Serializable {
     return perTask.collect().stream()
         .map(task -> new Checksum(task[0], task[1]))
         .reduce(EMPTY, Checksum::plus);
+  }
+
+  /** For an answer whose order is part of it. */
+  public static Checksum inOrder(List<String> lines) {
+    return new Checksum(
+        lines.size(), XXH64.hashUTF8String(UTF8String.fromString(String.join("\n", lines)), 0));
   }
 
   public Checksum plus(Checksum other) {

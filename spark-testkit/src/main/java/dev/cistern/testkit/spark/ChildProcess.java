@@ -79,7 +79,8 @@ public final class ChildProcess implements AutoCloseable {
       return;
     }
     List<ProcessHandle> descendants = process.descendants().toList();
-    process.destroy();
+    // Through the handle, which leaves the pipes open for what the process prints as it stops.
+    process.toHandle().destroy();
     process.onExit().completeOnTimeout(process, STOP_SECONDS, TimeUnit.SECONDS).join();
     descendants.forEach(ProcessHandle::destroyForcibly);
     process.destroyForcibly().onExit().join();

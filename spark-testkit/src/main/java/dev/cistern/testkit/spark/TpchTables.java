@@ -3,23 +3,23 @@ package dev.cistern.testkit.spark;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.StreamSupport;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** The eight TPC-H tables as Parquet files. Money is decimal, so sums are exact in any order. */
 public final class TpchTables {
@@ -37,7 +37,8 @@ public final class TpchTables {
       String location = files.toAbsolutePath().toString();
       if (!Files.exists(files.resolve("_SUCCESS"))) {
         spark
-            .createDataFrame(generate(spark, table.getTableName(), scaleFactor), schema(table))
+            .internalCreateDataFrame(
+                generate(spark, table.getTableName(), scaleFactor).rdd(), schema(table), false)
             .write()
             .mode(SaveMode.Overwrite)
             .parquet(location);
@@ -50,19 +51,21 @@ public final class TpchTables {
     }
   }
 
-  private static JavaRDD<Row> generate(SparkSession spark, String table, double scaleFactor) {
+  private static JavaRDD<InternalRow> generate(
+      SparkSession spark, String table, double scaleFactor) {
     int parts = Math.max(MIN_FILES, (int) Math.ceil(MIN_FILES * scaleFactor));
     return JavaSparkContext.fromSparkContext(spark.sparkContext())
         .parallelize(IntStream.rangeClosed(1, parts).boxed().toList(), parts)
         .flatMap(part -> rows(TpchTable.getTable(table), scaleFactor, part, parts));
   }
 
-  private static <E extends TpchEntity> Iterator<Row> rows(
+  private static <E extends TpchEntity> Iterator<InternalRow> rows(
       TpchTable<E> table, double scaleFactor, int part, int parts) {
     List<TpchColumn<E>> columns = table.getColumns();
     return StreamSupport.stream(
             table.createGenerator(scaleFactor, part, parts).spliterator(), false)
-        .map(entity -> RowFactory.create(columns.stream().map(c -> value(c, entity)).toArray()))
+        .<InternalRow>map(
+            entity -> new GenericInternalRow(columns.stream().map(c -> value(c, entity)).toArray()))
         .iterator();
   }
 
@@ -70,9 +73,9 @@ public final class TpchTables {
     return switch (column.getType().getBase()) {
       case IDENTIFIER -> column.getIdentifier(entity);
       case INTEGER -> column.getInteger(entity);
-      case DATE -> LocalDate.ofEpochDay(column.getDate(entity));
-      case DOUBLE -> BigDecimal.valueOf(Math.round(column.getDouble(entity) * 100), 2);
-      case VARCHAR -> column.getString(entity);
+      case DATE -> column.getDate(entity);
+      case DOUBLE -> Decimal.apply(Math.round(column.getDouble(entity) * 100), 15, 2);
+      case VARCHAR -> UTF8String.fromString(column.getString(entity));
     };
   }
 
