@@ -23,6 +23,7 @@
     <module>client</module>
     <module>client-spark</module>
     <module>spark-testkit</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
