@@ -10,6 +10,11 @@ import java.nio.ByteBuffer;
 public final class Streams {
   private static final int PIECE_BYTES = 128 << 10;
 
+  /** Reads some bytes at a position, and returns their number, or -1 at the end of the file. */
+  public interface PositionedRead {
+    int read(long position, ByteBuffer into) throws IOException;
+  }
+
   private Streams() {}
 
   public static void copy(Content content, OutputStream out) throws IOException {
@@ -39,6 +44,20 @@ public final class Streams {
       } else {
         into.put(piece, 0, count);
       }
+    }
+  }
+
+  /** Reads from the offset on, at most {@code step} bytes a call, until buffer or file ends. */
+  public static void fill(ByteBuffer into, long offset, int step, PositionedRead file)
+      throws IOException {
+    long end = offset + into.remaining();
+    while (into.hasRemaining()) {
+      ByteBuffer part = into.slice(into.position(), Math.min(step, into.remaining()));
+      int count = file.read(end - into.remaining(), part);
+      if (count < 0) {
+        return;
+      }
+      into.position(into.position() + count);
     }
   }
 }

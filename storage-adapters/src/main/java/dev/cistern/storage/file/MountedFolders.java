@@ -85,16 +85,7 @@ final class MountedFolders implements Folders {
   @Override
   public void read(String file, long offset, ByteBuffer into) throws IOException {
     try (FileChannel channel = open(file)) {
-      long position = offset;
-      while (into.hasRemaining()) {
-        int wanted = Math.min(MAX_READ_BYTES, into.remaining());
-        int count = channel.read(into.slice(into.position(), wanted), position);
-        if (count < 0) {
-          return;
-        }
-        into.position(into.position() + count);
-        position += count;
-      }
+      Streams.fill(into, offset, MAX_READ_BYTES, (at, part) -> channel.read(part, at));
     }
   }
 

@@ -98,16 +98,8 @@ final class HdfsFolders implements Folders {
   @Override
   public void read(String file, long offset, ByteBuffer into) throws IOException {
     try (FSDataInputStream in = openFile(file)) {
-      long position = offset;
-      while (into.hasRemaining()) {
-        // Unlike a sequential read, this makes the DataNode send no more than the range.
-        int count = in.read(position, into.slice());
-        if (count < 0) {
-          return;
-        }
-        into.position(into.position() + count);
-        position += count;
-      }
+      // Unlike a sequential read, this makes the DataNode send no more than the range.
+      Streams.fill(into, offset, into.remaining(), in::read);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.cistern.storage.s3;
 
 import dev.cistern.core.store.Content;
+import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -13,6 +14,9 @@ import software.amazon.awssdk.core.sync.RequestBody;
  * where the SDK would take it for a network error and retry.
  */
 final class Upload implements Closeable {
+  /** The HTTP client asks for 4 KiB at a time, which would be a system call each on a file. */
+  private static final int READ_AHEAD_BYTES = 128 << 10;
+
   private final Content content;
   private InputStream current = InputStream.nullInputStream();
 
@@ -39,7 +43,8 @@ final class Upload implements Closeable {
     } catch (IOException e) {
       throw abort(e);
     }
-    return new FilterInputStream(current) {
+    int bufferBytes = (int) Math.min(READ_AHEAD_BYTES, content.length() + 1);
+    return new FilterInputStream(new BufferedInputStream(current, bufferBytes)) {
       @Override
       public int read(byte[] into, int offset, int wanted) {
         try {

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.management.ThreadMXBean;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
+import dev.cistern.core.store.Content;
 import dev.cistern.core.store.Store;
 import dev.cistern.core.store.Stores;
 import dev.cistern.testkit.Contents;
@@ -13,6 +15,7 @@ import dev.cistern.testkit.Minio;
 import dev.cistern.testkit.MinioTraffic;
 import dev.cistern.testkit.StoreContract;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
@@ -51,6 +54,16 @@ class S3StoreTest extends StoreContract {
               assertThat(traffic.bytesReceived()).isBetween(20L << 20, (20L << 20) + 4096);
               assertThat(traffic.bytesSent()).isBetween(1L << 20, (1L << 20) + 4096);
             });
+  }
+
+  @Test
+  void anUploadIsNotCopiedToMemory() throws IOException {
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
+    Content content = Contents.of(new byte[32 << 20]);
+    putSmall("loads-the-classes");
+    long before = threads.getCurrentThreadAllocatedBytes();
+    store().put("a/x", content);
+    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isBetween(1L, 4L << 20);
   }
 
   @ParameterizedTest
