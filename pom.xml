@@ -34,7 +34,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>3.5.6</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
-    <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <!-- FutureReturnValueIgnored would flag every Netty write and every last stage of a chain. -->
+    <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF</errorprone.args>
     <test.jvm.args>-Xmx1g</test.jvm.args>
   </properties>
 

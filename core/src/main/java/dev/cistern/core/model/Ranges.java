@@ -1,0 +1,50 @@
+package dev.cistern.core.model;
+
+import dev.cistern.core.wire.Interval;
+import dev.cistern.core.wire.Range;
+import java.util.Collection;
+import java.util.Comparator;
+
+/** Arithmetic on ranges of partitions or producers, and on intervals of a log. */
+public final class Ranges {
+  public static final Range ALL = of(0, Integer.MAX_VALUE);
+
+  private Ranges() {}
+
+  public static Range of(int start, int end) {
+    return Range.newBuilder().setStart(start).setEnd(end).build();
+  }
+
+  public static boolean contains(Range range, int value) {
+    return value >= range.getStart() && value < range.getEnd();
+  }
+
+  public static boolean overlap(Range one, Range other) {
+    return Math.max(one.getStart(), other.getStart()) < Math.min(one.getEnd(), other.getEnd());
+  }
+
+  public static Interval interval(long first, long last) {
+    return Interval.newBuilder().setFirst(first).setLast(last).build();
+  }
+
+  public static boolean covers(Interval interval, long position) {
+    return position >= interval.getFirst() && position <= interval.getLast();
+  }
+
+  /** The highest position such that the intervals together cover it and all below it. */
+  public static long coveredPrefix(Collection<Interval> intervals) {
+    long covered = 0;
+    for (Interval next :
+        intervals.stream().sorted(Comparator.comparingLong(Interval::getFirst)).toList()) {
+      if (covers(next, covered + 1)) {
+        covered = next.getLast();
+      }
+    }
+    return covered;
+  }
+
+  /** {@code first-last}, which is also the name of the segment that holds the interval. */
+  public static String text(Interval interval) {
+    return interval.getFirst() + "-" + interval.getLast();
+  }
+}
