@@ -20,6 +20,7 @@
     <module>core</module>
     <module>store-testkit</module>
     <module>storage-adapters</module>
+    <module>coordinator</module>
     <module>client</module>
     <module>client-spark</module>
     <module>spark-testkit</module>

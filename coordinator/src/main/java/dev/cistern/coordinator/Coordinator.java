@@ -1,0 +1,140 @@
+package dev.cistern.coordinator;
+
+import dev.cistern.coordinator.leader.Leader;
+import dev.cistern.coordinator.leader.Office;
+import dev.cistern.coordinator.leader.Sweeper;
+import dev.cistern.coordinator.zookeeper.Election;
+import dev.cistern.coordinator.zookeeper.Ensemble;
+import dev.cistern.core.model.Addresses;
+import dev.cistern.core.segment.StoreLayout;
+import dev.cistern.core.settings.ClusterSettings;
+import dev.cistern.core.settings.SettingException;
+import dev.cistern.core.settings.Settings;
+import dev.cistern.core.store.Store;
+import dev.cistern.core.store.Stores;
+import dev.cistern.core.time.Scheduler;
+import dev.cistern.core.time.SystemScheduler;
+import dev.cistern.core.transport.Admission;
+import dev.cistern.core.transport.Credential;
+import dev.cistern.core.transport.NettyServer;
+import dev.cistern.core.wire.Address;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.BindException;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running coordinator. It answers while it leads, and otherwise waits for its turn. */
+public final class Coordinator implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+  private static final int SWEEP_THREADS = 4;
+
+  private final Address address;
+  private final Parts parts;
+
+  private Coordinator(Address address, Parts parts) {
+    this.address = address;
+    this.parts = parts;
+  }
+
+  /**
+   * Returns once it listens and has joined the election, which it may not have won yet.
+   *
+   * @throws SettingException if the port, the store or ZooKeeper cannot be used as configured
+   * @throws IOException if the store is down
+   */
+  public static Coordinator start(Settings settings) throws IOException {
+    Parts parts = new Parts();
+    try {
+      return new Coordinator(assemble(settings, parts), parts);
+    } catch (IOException | RuntimeException e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  /** The advertised host, and the port that it really has. */
+  public Address address() {
+    return address;
+  }
+
+  /** Hands leadership over at once. The next leader finishes any sweeps. */
+  @Override
+  public void close() {
+    parts.close();
+  }
+
+  private static Address assemble(Settings settings, Parts parts) throws IOException {
+    CoordinatorConfig config = CoordinatorConfig.read(settings);
+    Credential credential = Credential.server(settings.get(ClusterSettings.SECRET));
+    String cluster = config.policy().store().getCluster();
+
+    Optional<Store> store = Stores.open(settings);
+    if (store.isPresent()) {
+      parts.add(store.get()).check();
+    }
+    Optional<StoreLayout> layout = store.map(opened -> new StoreLayout(opened, cluster));
+    ExecutorService sweeps =
+        Executors.newFixedThreadPool(
+            SWEEP_THREADS, new DefaultThreadFactory("cistern-sweep", true));
+    parts.<AutoCloseable>add(sweeps::shutdownNow);
+    Scheduler scheduler = parts.add(new SystemScheduler());
+
+    NettyServer server = parts.add(bind(config, settings));
+    Address address = Addresses.of(config.advertisedHost(), server.port());
+    Ensemble ensemble = parts.add(Ensemble.connect(config.zookeeper(), cluster, credential));
+    Office office =
+        new Office(
+            address,
+            ledger ->
+                Leader.start(
+                    address,
+                    config.policy(),
+                    ledger,
+                    new Sweeper(layout, sweeps, scheduler),
+                    scheduler));
+    parts.add(Election.join(ensemble, address, office, scheduler));
+    server.serve(credential, office.router(), Admission.NO_BODIES);
+    LOG.info("Coordinator {} of cluster {} is listening", Addresses.text(address), cluster);
+    return address;
+  }
+
+  private static NettyServer bind(CoordinatorConfig config, Settings settings) {
+    try {
+      return NettyServer.bind(config.host(), config.port(), 1);
+    } catch (BindException e) {
+      throw new SettingException(
+          "Cannot listen on %s: %s. Change %s or %s."
+              .formatted(
+                  Addresses.text(Addresses.of(config.host(), config.port())),
+                  e.getMessage(),
+                  settings.nameOf(CoordinatorConfig.PORT),
+                  settings.nameOf(CoordinatorConfig.HOST)),
+          e);
+    }
+  }
+
+  /** What has been started, to be closed once and in reverse order. */
+  private static final class Parts {
+    private final ArrayDeque<AutoCloseable> started = new ArrayDeque<>();
+
+    synchronized <T extends AutoCloseable> T add(T part) {
+      started.push(part);
+      return part;
+    }
+
+    synchronized void close() {
+      while (!started.isEmpty()) {
+        try {
+          started.pop().close();
+        } catch (Exception e) {
+          LOG.warn("Part of the coordinator did not stop cleanly", e);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.cistern.coordinator;
+
+import dev.cistern.coordinator.leader.Policy;
+import dev.cistern.core.settings.ClusterSettings;
+import dev.cistern.core.settings.Setting;
+import dev.cistern.core.settings.SettingException;
+import dev.cistern.core.settings.Settings;
+import dev.cistern.core.store.Stores;
+import dev.cistern.core.wire.StoreLocation;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.zookeeper.client.ConnectStringParser;
+
+/** A coordinator's settings. The secret stays out, so that printing them reveals nothing. */
+public record CoordinatorConfig(
+    String zookeeper, String host, String advertisedHost, int port, Policy policy) {
+  public static final Setting<String> ZOOKEEPER =
+      Setting.text(
+              "zookeeper", null, "The host:port of each ZooKeeper server, separated by commas.")
+          .map(CoordinatorConfig::connectString);
+  public static final Setting<String> HOST =
+      Setting.text("coordinator.host", "127.0.0.1", "The address to listen on; 0.0.0.0 for all.");
+  public static final Setting<String> ADVERTISED_HOST =
+      Setting.text(
+          "coordinator.advertised-host",
+          null,
+          "The name by which others reach this coordinator. Unset: the address it listens on.");
+  public static final Setting<Integer> PORT =
+      Setting.integer(
+          "coordinator.port",
+          ClusterSettings.COORDINATOR_PORT,
+          0,
+          65_535,
+          "The port to listen on; 0 for any free one.");
+  public static final Setting<Duration> LEASE =
+      Setting.duration(
+          "coordinator.lease",
+          "5m",
+          "1s",
+          "How long an application may be silent before its shuffles are deleted.");
+  public static final Setting<Duration> WORKER_TIMEOUT =
+      Setting.duration(
+          "coordinator.worker-timeout",
+          "10s",
+          "1s",
+          "How long a worker may be silent before it gets no more slots.");
+
+  /** Every key that a coordinator reads. */
+  public static final List<Setting<?>> SETTINGS =
+      Stream.concat(
+              Stream.<Setting<?>>of(
+                  ZOOKEEPER,
+                  HOST,
+                  ADVERTISED_HOST,
+                  PORT,
+                  LEASE,
+                  WORKER_TIMEOUT,
+                  ClusterSettings.CLUSTER,
+                  ClusterSettings.SECRET),
+              Stores.settings().stream())
+          .toList();
+
+  static CoordinatorConfig read(Settings settings) {
+    String host = settings.get(HOST);
+    StoreLocation store =
+        StoreLocation.newBuilder()
+            .setCluster(settings.get(ClusterSettings.CLUSTER))
+            .putAllSettings(Stores.shareable(settings))
+            .build();
+    return new CoordinatorConfig(
+        settings.get(ZOOKEEPER),
+        host,
+        settings.find(ADVERTISED_HOST).orElseGet(() -> reachableName(host, settings)),
+        settings.get(PORT),
+        new Policy(settings.get(LEASE), settings.get(WORKER_TIMEOUT), store));
+  }
+
+  private static String reachableName(String host, Settings settings) {
+    if (!host.equals("0.0.0.0") && !host.equals("::")) {
+      return host;
+    }
+    try {
+      return InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException e) {
+      throw new SettingException(
+          "This machine's own name does not resolve. Set " + settings.nameOf(ADVERTISED_HOST) + ".",
+          e);
+    }
+  }
+
+  private static String connectString(String text) {
+    try {
+      if (!new ConnectStringParser(text).getServerAddresses().isEmpty()) {
+        return text;
+      }
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("expected host:port,host:port and an optional /path", e);
+    }
+    throw new IllegalArgumentException("expected at least one host:port");
+  }
+}
