@@ -79,7 +79,9 @@ public final class Settings {
   /** These settings, with the given values filling in for keys that are missing. */
   public Settings orElse(Map<String, String> defaults) {
     Map<String, String> merged = new HashMap<>(defaults);
-    merged.putAll(values);
+    values.forEach(
+        (key, value) ->
+            merged.merge(key, value, (fallback, given) -> given.isEmpty() ? fallback : given));
     return new Settings(prefix, merged);
   }
 

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The client's end of one connection. Calls wait here until the handshake is done. */
 final class ClientConnection extends FrameReader {
-  private static final int MAX_RESPONSE_BYTES = 64 << 20;
   private static final int MAX_IDLE_TICKS = 300;
 
   private final String peer;
@@ -86,7 +85,8 @@ final class ClientConnection extends FrameReader {
   }
 
   void submit(Call<?> call) {
-    CisternException error = failure;
+    CisternException error =
+        failure == null ? checkSize(call.request, call.body, MAX_REQUEST_BYTES) : failure;
     idleTicks = 0;
     if (error != null) {
       call.fail(error);

@@ -4,8 +4,11 @@ import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
@@ -13,15 +16,28 @@ import java.util.concurrent.TimeUnit;
 
 /** The network threads, as both ends use them. */
 final class EventLoops {
-  private EventLoops() {}
+  private final EventLoopGroup group;
+  // A loop that is busy when told to stop may end without closing its channels.
+  private final ChannelGroup channels =
+      new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, true);
 
-  static EventLoopGroup start(String name, int threads) {
-    return new MultiThreadIoEventLoopGroup(
-        threads, new DefaultThreadFactory(name, true), NioIoHandler.newFactory());
+  EventLoops(String name, int threads) {
+    group =
+        new MultiThreadIoEventLoopGroup(
+            threads, new DefaultThreadFactory(name, true), NioIoHandler.newFactory());
   }
 
-  /** Closes every connection of the group. */
-  static void stop(EventLoopGroup group) {
+  EventLoopGroup group() {
+    return group;
+  }
+
+  /** Has a registered channel closed by {@link #stop}, at once if that came first. */
+  void own(Channel channel) {
+    channels.add(channel);
+  }
+
+  void stop() {
+    channels.close();
     group.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly(5, TimeUnit.SECONDS);
   }
 

@@ -1,6 +1,8 @@
 package dev.cistern.core.transport;
 
+import com.google.protobuf.MessageLite;
 import dev.cistern.core.model.CisternException;
+import dev.cistern.core.rpc.Body;
 import dev.cistern.core.wire.ErrorCode;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -9,6 +11,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * that will keep it. Everything here runs on the channel's thread.
  */
 abstract class FrameReader extends ChannelInboundHandlerAdapter {
+  static final int MAX_REQUEST_BYTES = 4 << 20;
+  static final int MAX_RESPONSE_BYTES = 64 << 20;
   static final int MAX_BODY_BYTES = 1 << 30;
 
   private static final int MAX_HANDSHAKE_BYTES = 1024;
@@ -68,6 +73,19 @@ abstract class FrameReader extends ChannelInboundHandlerAdapter {
   final void trust(int messageLimit) {
     maxMessageBytes = messageLimit;
     maxBodyBytes = MAX_BODY_BYTES;
+  }
+
+  /** Why the other end would drop the connection over this frame, or null if it would take it. */
+  static @Nullable CisternException checkSize(MessageLite message, Body body, int messageLimit) {
+    boolean fits = message.getSerializedSize() <= messageLimit && body.length() <= MAX_BODY_BYTES;
+    return fits ? null : overLimit(messageLimit, MAX_BODY_BYTES);
+  }
+
+  private static CisternException overLimit(int messageLimit, int bodyLimit) {
+    return new CisternException(
+        ErrorCode.INVALID,
+        "a frame is over the limit of %d bytes of message and %d of body"
+            .formatted(messageLimit, bodyLimit));
   }
 
   /** Whether any byte has come since the last call. */
@@ -182,10 +200,7 @@ abstract class FrameReader extends ChannelInboundHandlerAdapter {
   private void startMessage(FramePrefix frame) {
     if (Integer.compareUnsigned(frame.messageLength(), maxMessageBytes) > 0
         || Integer.compareUnsigned(frame.bodyLength(), maxBodyBytes) > 0) {
-      throw new CisternException(
-          ErrorCode.INVALID,
-          "a frame is over the limit of %d bytes of message and %d of body"
-              .formatted(maxMessageBytes, maxBodyBytes));
+      throw overLimit(maxMessageBytes, maxBodyBytes);
     }
     prefix = frame;
     message = new byte[frame.messageLength()];
@@ -198,8 +213,12 @@ abstract class FrameReader extends ChannelInboundHandlerAdapter {
     if (room.isDone()) {
       room.whenComplete((buffer, error) -> admitted(frame, buffer, error));
     } else {
-      room.whenCompleteAsync(
-          (buffer, error) -> admitted(frame, buffer, error), channel.eventLoop());
+      room.whenComplete(
+          (buffer, error) ->
+              EventLoops.queue(
+                  channel.eventLoop(),
+                  () -> admitted(frame, buffer, error),
+                  () -> ReferenceCountUtil.release(buffer)));
     }
   }
 

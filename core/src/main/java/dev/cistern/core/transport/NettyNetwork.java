@@ -12,7 +12,6 @@ import dev.cistern.core.wire.ErrorCode;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
@@ -31,11 +30,12 @@ public final class NettyNetwork implements Network, AutoCloseable {
   private final Credential credential;
   private final BufferPool pool;
   private final Duration silenceLimit;
-  private final EventLoopGroup loops;
+  private final EventLoops loops;
   // A look-up can block, which a network thread must not.
   private final ExecutorService resolver =
       Executors.newCachedThreadPool(new DefaultThreadFactory("cistern-resolver", true));
   private final Map<Route, Link> links = new ConcurrentHashMap<>();
+  private volatile boolean closed;
 
   private record Route(Address address, Rpc.Lane lane) {}
 
@@ -51,7 +51,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
     this.credential = credential;
     this.pool = pool;
     this.silenceLimit = silenceLimit;
-    this.loops = EventLoops.start("cistern-client", threads);
+    this.loops = new EventLoops("cistern-client", threads);
   }
 
   /** For control calls alone. */
@@ -70,14 +70,17 @@ public final class NettyNetwork implements Network, AutoCloseable {
           () -> link.connection().submit(call),
           () -> call.fail(unreachable(to, "this client has closed")));
     } catch (RuntimeException e) {
-      call.fail(unreachable(to, e.toString()));
+      call.fail(unreachable(to, closed ? "this client has closed" : e.toString()));
     }
     return call.reply;
   }
 
   @Override
   public void close() {
-    EventLoops.stop(loops);
+    synchronized (links) {
+      closed = true;
+    }
+    loops.stop();
     resolver.shutdownNow();
   }
 
@@ -93,7 +96,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
   }
 
   private Link connect(Address to) {
-    if (loops.isShuttingDown()) {
+    if (closed) {
       throw new IllegalStateException("this client has closed");
     }
     Channel channel = new NioSocketChannel();
@@ -101,14 +104,15 @@ public final class NettyNetwork implements Network, AutoCloseable {
     ClientConnection connection =
         new ClientConnection(channel, Addresses.text(to), credential, pool, silenceLimit);
     channel.pipeline().addLast(connection);
-    EventLoop loop = loops.next();
+    EventLoop loop = loops.group().next();
     loop.register(channel);
+    loops.own(channel);
     // Also covers a connection that is still being made when the loops stop.
     channel
         .closeFuture()
         .addListener(
-            closed -> {
-              if (loop.isShuttingDown()) {
+            unused -> {
+              if (closed) {
                 connection.fail(ErrorCode.UNREACHABLE, "this client has closed");
               }
             });

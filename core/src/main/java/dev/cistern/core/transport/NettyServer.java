@@ -6,7 +6,6 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import java.net.BindException;
@@ -19,13 +18,13 @@ public final class NettyServer implements AutoCloseable {
   // Past this much unsent data, a connection's further requests wait.
   private static final WriteBufferWaterMark BACKLOG = new WriteBufferWaterMark(4 << 20, 8 << 20);
 
-  private final EventLoopGroup loops;
+  private final EventLoops loops;
   private final Channel listener;
   private final CompletableFuture<Service> service;
 
   private record Service(Credential credential, Router router, Admission admission) {}
 
-  private NettyServer(EventLoopGroup loops, Channel listener, CompletableFuture<Service> service) {
+  private NettyServer(EventLoops loops, Channel listener, CompletableFuture<Service> service) {
     this.loops = loops;
     this.listener = listener;
     this.service = service;
@@ -42,11 +41,11 @@ public final class NettyServer implements AutoCloseable {
     if (address.isUnresolved()) {
       throw new BindException("No such host is known");
     }
-    EventLoopGroup loops = EventLoops.start("cistern-server", threads);
+    EventLoops loops = new EventLoops("cistern-server", threads);
     CompletableFuture<Service> service = new CompletableFuture<>();
     ChannelFuture bound =
         new ServerBootstrap()
-            .group(loops)
+            .group(loops.group())
             .channel(NioServerSocketChannel.class)
             .option(ChannelOption.AUTO_READ, false)
             .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, BACKLOG)
@@ -61,15 +60,17 @@ public final class NettyServer implements AutoCloseable {
                         .addLast(
                             new ServerConnection(
                                 channel, ready.credential(), ready.router(), ready.admission()));
+                    loops.own(channel);
                   }
                 })
             .bind(address)
             .awaitUninterruptibly();
     Throwable error = bound.cause();
     if (error != null) {
-      EventLoops.stop(loops);
+      loops.stop();
       throw new BindException(Objects.requireNonNullElse(error.getMessage(), error.toString()));
     }
+    loops.own(bound.channel());
     return new NettyServer(loops, bound.channel(), service);
   }
 
@@ -85,6 +86,6 @@ public final class NettyServer implements AutoCloseable {
 
   @Override
   public void close() {
-    EventLoops.stop(loops);
+    loops.stop();
   }
 }

@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
 /** The server's end of one connection: the handshake, then requests. */
 final class ServerConnection extends FrameReader {
   private static final Logger LOG = LoggerFactory.getLogger(ServerConnection.class);
-  private static final int MAX_REQUEST_BYTES = 4 << 20;
   private static final int MAX_OPEN_CALLS = 1024;
   // Clients that stall are dropped, since their half-sent or unread frames hold memory.
   private static final int MAX_STALLED_TICKS = 30;
@@ -102,10 +101,13 @@ final class ServerConnection extends FrameReader {
     }
   }
 
-  private void respond(int call, Answer<?> answer, @Nullable Throwable error) {
+  private void respond(int call, Answer<?> answer, @Nullable Throwable thrown) {
+    Throwable error =
+        thrown == null ? checkSize(answer.message(), answer.body(), MAX_RESPONSE_BYTES) : thrown;
     if (error == null) {
       FramePrefix.send(channel, Kind.RESPONSE, 0, call, answer.message(), answer.body());
     } else {
+      discard(answer);
       CisternException failure = CisternException.of(error);
       if (failure.code() == ErrorCode.INTERNAL) {
         LOG.error("A call from {} failed", channel.remoteAddress(), failure);
