@@ -1,0 +1,95 @@
+package dev.cistern.client.lifecycle;
+
+import dev.cistern.client.link.Links;
+import dev.cistern.client.link.Suspects;
+import dev.cistern.core.model.CisternException;
+import dev.cistern.core.rpc.CoordinatorRpcs;
+import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.AllocateRequest;
+import dev.cistern.core.wire.Allocation;
+import dev.cistern.core.wire.ErrorCode;
+import dev.cistern.core.wire.Placement;
+import dev.cistern.core.wire.StoreLocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Slots on cache workers, placed by the leading coordinator whenever there is one. */
+public final class ClusterSlots implements SlotProvider {
+  private final Links links;
+  private final LeaseKeeper lease;
+  private final Suspects suspects;
+  private int nextWorker;
+
+  public ClusterSlots(Links links, LeaseKeeper lease) {
+    this.links = links;
+    this.lease = lease;
+    this.suspects = new Suspects(links);
+  }
+
+  @Override
+  public ShuffleSlots open(ShuffleLedger ledger) {
+    return new WorkerSlots(links, ledger, this::allocate, suspects, lease::sweep);
+  }
+
+  @Override
+  public StoreLocation store() {
+    return lease.lease().getStore();
+  }
+
+  @Override
+  public List<Address> workers() {
+    return lease.lease().getWorkersList();
+  }
+
+  @Override
+  public CompletableFuture<Void> close() {
+    return lease.end();
+  }
+
+  private CompletableFuture<Allocation> allocate(int slots, List<Address> avoid) {
+    AllocateRequest request =
+        AllocateRequest.newBuilder()
+            .setApplication(links.application())
+            .setSlots(slots)
+            .setCopies(links.config().replicas())
+            .addAllAvoid(avoid)
+            .addAllAvoid(suspects.among(workers()))
+            .build();
+    if (lease.isCutOff() && !workers().isEmpty()) {
+      return CompletableFuture.completedFuture(placeAlone(request));
+    }
+    return lease
+        .leader()
+        .call(CoordinatorRpcs.ALLOCATE, request)
+        .exceptionallyAsync(
+            error -> {
+              CisternException failure = CisternException.of(error);
+              boolean noLeader =
+                  failure.code() == ErrorCode.UNREACHABLE || failure.code() == ErrorCode.NOT_LEADER;
+              if (!noLeader || workers().isEmpty()) {
+                throw failure;
+              }
+              return placeAlone(request);
+            },
+            links.owner());
+  }
+
+  /** With no coordinator, jobs go on: round robin over the workers last heard of. */
+  private Allocation placeAlone(AllocateRequest request) {
+    List<Address> candidates = new ArrayList<>(workers());
+    candidates.removeAll(request.getAvoidList());
+    if (candidates.isEmpty()) {
+      candidates.addAll(workers());
+    }
+    Allocation.Builder allocation = Allocation.newBuilder().setEpoch(lease.lease().getEpoch());
+    for (int slot = 0; slot < Math.min(request.getSlots(), candidates.size()); slot++) {
+      Placement.Builder placement = allocation.addPlacementsBuilder();
+      for (int copy = 0; copy < Math.min(request.getCopies(), candidates.size()); copy++) {
+        placement.addWorkers(candidates.get(Math.floorMod(nextWorker + copy, candidates.size())));
+      }
+      nextWorker++;
+    }
+    return allocation.build();
+  }
+}

@@ -1,0 +1,113 @@
+package dev.cistern.client.lifecycle;
+
+import dev.cistern.client.link.Links;
+import dev.cistern.core.model.CisternException;
+import dev.cistern.core.rpc.CoordinatorRpcs;
+import dev.cistern.core.rpc.LeaderClient;
+import dev.cistern.core.time.Retries;
+import dev.cistern.core.wire.ErrorCode;
+import dev.cistern.core.wire.Lease;
+import dev.cistern.core.wire.RegisterRequest;
+import dev.cistern.core.wire.RenewRequest;
+import dev.cistern.core.wire.ShuffleKey;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Renews the application's lease, and with it what is known of the cluster. */
+public final class LeaseKeeper {
+  private static final Logger LOG = LoggerFactory.getLogger(LeaseKeeper.class);
+  // Long enough for an election. Coordinators that do not answer at all get no second try.
+  private static final Duration ELECTION = Duration.ofSeconds(20);
+  private static final int MAX_SWEEPS_PER_RENEWAL = 1000;
+
+  private final Links links;
+  private final LeaderClient leader;
+  private final Set<ShuffleKey> toSweep = new LinkedHashSet<>();
+  private volatile Lease lease;
+  private @Nullable CisternException trouble;
+  private boolean ended;
+
+  private LeaseKeeper(Links links, LeaderClient leader, Lease lease) {
+    this.links = links;
+    this.leader = leader;
+    this.lease = lease;
+  }
+
+  public static CompletableFuture<LeaseKeeper> register(
+      Links links, LeaderClient leader, String name) {
+    RegisterRequest request =
+        RegisterRequest.newBuilder().setApplication(links.application()).setName(name).build();
+    return new Retries(links.scheduler(), ELECTION, Set.of(ErrorCode.NOT_LEADER))
+        .run(() -> leader.call(CoordinatorRpcs.REGISTER, request))
+        .thenApply(
+            lease -> {
+              LeaseKeeper keeper = new LeaseKeeper(links, leader, lease);
+              keeper.scheduleRenewal();
+              return keeper;
+            });
+  }
+
+  Lease lease() {
+    return lease;
+  }
+
+  LeaderClient leader() {
+    return leader;
+  }
+
+  /** Whether the last renewal found no leader. */
+  boolean isCutOff() {
+    return trouble != null && trouble.code() != ErrorCode.RELEASED;
+  }
+
+  /** Leaves it to the coordinator to finish the release of a shuffle. */
+  void sweep(ShuffleKey shuffle) {
+    toSweep.add(shuffle);
+  }
+
+  CompletableFuture<Void> end() {
+    ended = true;
+    return leader.call(CoordinatorRpcs.END, links.application()).thenRun(() -> {});
+  }
+
+  private void scheduleRenewal() {
+    links.scheduler().schedule(Duration.ofMillis(lease.getRenewEveryMillis()), this::renew);
+  }
+
+  private void renew() {
+    if (ended) {
+      return;
+    }
+    RenewRequest request =
+        RenewRequest.newBuilder()
+            .setApplication(links.application())
+            .addAllSweep(toSweep.stream().limit(MAX_SWEEPS_PER_RENEWAL).toList())
+            .build();
+    leader
+        .call(CoordinatorRpcs.RENEW, request)
+        .whenCompleteAsync(
+            (renewed, error) -> {
+              if (error == null) {
+                lease = renewed;
+                trouble = null;
+                request.getSweepList().forEach(toSweep::remove);
+              } else {
+                note(CisternException.of(error));
+              }
+              scheduleRenewal();
+            },
+            links.owner());
+  }
+
+  private void note(CisternException failure) {
+    if (!ended && (trouble == null || trouble.code() != failure.code())) {
+      LOG.warn("Could not renew the application's lease: {}", failure.getMessage());
+    }
+    trouble = failure;
+  }
+}

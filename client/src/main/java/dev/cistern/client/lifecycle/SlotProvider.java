@@ -1,0 +1,38 @@
+package dev.cistern.client.lifecycle;
+
+import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.ReviveRequest;
+import dev.cistern.core.wire.SlotLocation;
+import dev.cistern.core.wire.StoreLocation;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Where slots come from: a cluster of workers, or the store alone. Called on the scheduler's
+ * thread, and adds each slot to the ledger on that thread before anyone hears of it.
+ */
+public interface SlotProvider {
+  /** The slots of a new shuffle. */
+  ShuffleSlots open(ShuffleLedger ledger);
+
+  StoreLocation store();
+
+  /** Those that may adopt slots. */
+  List<Address> workers();
+
+  /** Frees everything of the application. */
+  CompletableFuture<Void> close();
+
+  /** The slots of one shuffle. */
+  interface ShuffleSlots {
+    /** An open slot for each range of partitions, in order. */
+    CompletableFuture<List<SlotLocation>> assign(long attempt);
+
+    CompletableFuture<SlotLocation> revive(ReviveRequest request);
+
+    /** Every producer has ended, so nothing is gained by holding data back from the store. */
+    void commit();
+
+    void release();
+  }
+}
