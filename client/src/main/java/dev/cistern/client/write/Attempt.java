@@ -98,7 +98,7 @@ public final class Attempt implements AutoCloseable {
     }
     if (batch == null) {
       Range partitions = slots.get(range).getPartitions();
-      long blocksHere = partitions.getEnd() - partition;
+      long blocksHere = (long) partitions.getEnd() - partition;
       long bytesHere = bytesToCome * blocksHere / (spec.partitions() - partition);
       long guess = bytesHere + bytesHere / 8 + blocksHere * Blocks.HEADER_BYTES;
       int capacity = Math.max(BatchBuilder.sizeFor(length), (int) Math.min(BATCH_BYTES, guess));
