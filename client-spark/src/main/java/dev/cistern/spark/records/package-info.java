@@ -1,0 +1,5 @@
+/** Turns Spark's records into the payloads of blocks, and back. */
+@NullMarked
+package dev.cistern.spark.records;
+
+import org.jspecify.annotations.NullMarked;

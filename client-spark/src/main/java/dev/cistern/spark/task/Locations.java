@@ -1,0 +1,18 @@
+package dev.cistern.spark.task;
+
+import org.apache.spark.storage.BlockManagerId;
+import org.apache.spark.storage.BlockManagerId$;
+import scala.Option;
+
+/**
+ * Where Spark is told that an output is. It forgets all outputs of a lost host or a blamed
+ * executor, so the host does not exist and each attempt has an executor of its own.
+ */
+final class Locations {
+  private Locations() {}
+
+  static BlockManagerId of(long attempt) {
+    return BlockManagerId$.MODULE$.apply(
+        "cistern-" + attempt, "cistern.invalid", 1, Option.empty());
+  }
+}
