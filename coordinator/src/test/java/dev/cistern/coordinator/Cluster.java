@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.protobuf.MessageLite;
 import dev.cistern.core.model.Ids;
+import dev.cistern.core.rpc.Network;
 import dev.cistern.core.rpc.Rpc;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.transport.Credential;
@@ -56,10 +57,20 @@ final class Cluster implements AutoCloseable {
     values.put("secret", SECRET);
     values.put("store", store());
     values.put("coordinator.port", "0");
-    for (int i = 0; i < changes.length; i += 2) {
-      values.put(changes[i], changes[i + 1]);
-    }
+    values.putAll(pairs(changes));
     return Settings.of(values);
+  }
+
+  static Map<String, String> pairs(String... keysAndValues) {
+    Map<String, String> values = new HashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      values.put(keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return values;
+  }
+
+  Network network() {
+    return network;
   }
 
   Coordinator start(String... changes) throws IOException {
