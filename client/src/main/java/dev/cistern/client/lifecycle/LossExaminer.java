@@ -14,6 +14,9 @@ import dev.cistern.core.wire.ProbeRequest;
 import dev.cistern.core.wire.SlotId;
 import dev.cistern.core.wire.SlotLocation;
 import dev.cistern.core.wire.UnreadableReport;
+import dev.cistern.core.time.Retries;
+import java.time.Duration;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,8 @@ import org.slf4j.LoggerFactory;
 /** Finds out what survives of one shuffle when a reader gives up, and cuts its logs there. */
 final class LossExaminer {
   private static final Logger LOG = LoggerFactory.getLogger(LossExaminer.class);
+  // A cut is for good, so one broken connection is not enough to write a worker off.
+  private static final Duration BLIP = Duration.ofMillis(600);
 
   private final Links links;
   private final SlotProvider provider;
@@ -50,14 +55,14 @@ final class LossExaminer {
     running =
         new Survey(ledger.location(number), report.getDamagedList(), cuts)
             .start()
-            .thenCompose(done -> cuts.isEmpty() ? running(List.of()) : surveyRest(number, cuts))
+            .thenCompose(done -> cuts.isEmpty() ? allOf(List.of()) : surveyRest(number, cuts))
             .thenRunAsync(() -> cut(cuts), links.owner());
     return running;
   }
 
   /** Engines allow few failures in a row, so one loss is a reason to look for all the others. */
   private CompletableFuture<Void> surveyRest(long surveyed, Map<Long, Long> cuts) {
-    return running(
+    return allOf(
         ledger.slots().stream()
             .filter(slot -> slot.getNumber() != surveyed && ledger.high(slot.getNumber()) > 0)
             .<CompletableFuture<?>>map(
@@ -65,7 +70,7 @@ final class LossExaminer {
             .toList());
   }
 
-  private static CompletableFuture<Void> running(List<CompletableFuture<?>> surveys) {
+  private static CompletableFuture<Void> allOf(List<CompletableFuture<?>> surveys) {
     return CompletableFuture.allOf(surveys.toArray(CompletableFuture<?>[]::new));
   }
 
@@ -124,9 +129,8 @@ final class LossExaminer {
       boolean isReplica = index > 0 && index < slot.getWorkersCount();
       ProbeRequest request =
           ProbeRequest.newBuilder().setSlot(id).setHigh(high).setTakeOver(isReplica).build();
-      return links
-          .network()
-          .call(workers.get(index), WorkerRpcs.PROBE, request)
+      return new Retries(links.scheduler(), BLIP, Set.of(ErrorCode.UNREACHABLE))
+          .run(() -> links.network().call(workers.get(index), WorkerRpcs.PROBE, request))
           .handle(
               (response, error) -> {
                 if (error == null) {
