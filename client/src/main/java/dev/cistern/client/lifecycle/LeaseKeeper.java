@@ -5,6 +5,7 @@ import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.CoordinatorRpcs;
 import dev.cistern.core.rpc.LeaderClient;
 import dev.cistern.core.time.Retries;
+import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.Lease;
 import dev.cistern.core.wire.RegisterRequest;
@@ -42,7 +43,7 @@ public final class LeaseKeeper {
       Links links, LeaderClient leader, String name) {
     RegisterRequest request =
         RegisterRequest.newBuilder().setApplication(links.application()).setName(name).build();
-    return new Retries(links.scheduler(), ELECTION, Set.of(ErrorCode.NOT_LEADER))
+    return throughElections(links)
         .run(() -> leader.call(CoordinatorRpcs.REGISTER, request))
         .thenApply(
             lease -> {
@@ -72,7 +73,23 @@ public final class LeaseKeeper {
 
   CompletableFuture<Void> end() {
     ended = true;
-    return leader.call(CoordinatorRpcs.END, links.application()).thenRun(() -> {});
+    return throughElections(links)
+        .run(() -> leader.call(CoordinatorRpcs.END, links.application()))
+        .thenRun(() -> {});
+  }
+
+  private static Retries throughElections(Links links) {
+    return new Retries(links.scheduler(), ELECTION, Set.of(ErrorCode.NOT_LEADER));
+  }
+
+  /** A new leader has yet to hear from some workers, so its first list only adds to the old one. */
+  private Lease merged(Lease renewed) {
+    if (renewed.getEpoch() == lease.getEpoch()) {
+      return renewed;
+    }
+    Set<Address> workers = new LinkedHashSet<>(renewed.getWorkersList());
+    workers.addAll(lease.getWorkersList());
+    return renewed.toBuilder().clearWorkers().addAllWorkers(workers).build();
   }
 
   private void scheduleRenewal() {
@@ -93,7 +110,7 @@ public final class LeaseKeeper {
         .whenCompleteAsync(
             (renewed, error) -> {
               if (error == null) {
-                lease = renewed;
+                lease = merged(renewed);
                 trouble = null;
                 request.getSweepList().forEach(toSweep::remove);
               } else {
