@@ -81,6 +81,8 @@
                   <excludes>
                     <exclude>**/module-info.class</exclude>
                     <exclude>google/protobuf/**</exclude>
+                    <exclude>mime.types</exclude>
+                    <exclude>VersionInfo.java</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -88,6 +90,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/services/reactor.*</exclude>
+                    <exclude>META-INF/software.amazon.awssdk/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
@@ -112,6 +115,10 @@
                 <relocation>
                   <pattern>org.apache.hc.</pattern>
                   <shadedPattern>dev.cistern.shaded.org.apache.hc.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.publicsuffix.</pattern>
+                  <shadedPattern>dev.cistern.shaded.org.publicsuffix.</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.reactivestreams.</pattern>

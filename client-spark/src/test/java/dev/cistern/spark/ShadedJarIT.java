@@ -22,10 +22,11 @@ class ShadedJarIT {
   ShadedJarIT() throws IOException {}
 
   @Test
-  void holdsNoClassOutsideItsOwnPackage() {
+  void holdsNoClassOrResourceOutsideItsOwnPackage() {
     assertThat(files)
         .contains("dev/cistern/spark/CisternShuffleManager.class")
-        .filteredOn(name -> name.endsWith(".class") && !name.startsWith("dev/cistern/"))
+        .filteredOn(name -> name.endsWith(".class") || !name.startsWith("META-INF/"))
+        .filteredOn(name -> !name.startsWith("dev/cistern/"))
         .isEmpty();
   }
 

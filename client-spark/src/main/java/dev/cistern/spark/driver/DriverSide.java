@@ -23,14 +23,14 @@ public final class DriverSide implements ShuffleDriverComponents {
 
   private record Running(Application application, MapOutputs outputs) {}
 
-  /** Fails on a setting that is unknown or invalid. */
   public DriverSide(Settings settings) {
-    settings.check(ClientConfig.SETTINGS);
     this.settings = settings;
   }
 
   @Override
   public Map<String, String> initializeApplication() {
+    // Not in the constructor, whose failures Spark buries in an InvocationTargetException.
+    settings.check(ClientConfig.SETTINGS);
     SparkEnv env = SparkEnv.get();
     SparkConf conf = env.conf();
     String host = conf.get("spark.driver.host");
