@@ -7,6 +7,7 @@ import dev.cistern.coordinator.zookeeper.Election;
 import dev.cistern.coordinator.zookeeper.Ensemble;
 import dev.cistern.core.model.Addresses;
 import dev.cistern.core.segment.StoreLayout;
+import dev.cistern.core.server.Parts;
 import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
@@ -20,8 +21,6 @@ import dev.cistern.core.transport.NettyServer;
 import dev.cistern.core.wire.Address;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
-import java.net.BindException;
-import java.util.ArrayDeque;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -84,7 +83,7 @@ public final class Coordinator implements AutoCloseable {
     parts.<AutoCloseable>add(sweeps::shutdownNow);
     Scheduler scheduler = parts.add(new SystemScheduler());
 
-    NettyServer server = parts.add(bind(config, settings));
+    NettyServer server = parts.add(CoordinatorConfig.ENDPOINT.bind(settings, 1));
     Address address = Addresses.of(config.advertisedHost(), server.port());
     Ensemble ensemble = parts.add(Ensemble.connect(config.zookeeper(), cluster, credential));
     Office office =
@@ -101,40 +100,5 @@ public final class Coordinator implements AutoCloseable {
     server.serve(credential, office.router(), Admission.NO_BODIES);
     LOG.info("Coordinator {} of cluster {} is listening", Addresses.text(address), cluster);
     return address;
-  }
-
-  private static NettyServer bind(CoordinatorConfig config, Settings settings) {
-    try {
-      return NettyServer.bind(config.host(), config.port(), 1);
-    } catch (BindException e) {
-      throw new SettingException(
-          "Cannot listen on %s: %s. Change %s or %s."
-              .formatted(
-                  Addresses.text(Addresses.of(config.host(), config.port())),
-                  e.getMessage(),
-                  settings.nameOf(CoordinatorConfig.PORT),
-                  settings.nameOf(CoordinatorConfig.HOST)),
-          e);
-    }
-  }
-
-  /** What has been started, to be closed once and in reverse order. */
-  private static final class Parts {
-    private final ArrayDeque<AutoCloseable> started = new ArrayDeque<>();
-
-    synchronized <T extends AutoCloseable> T add(T part) {
-      started.push(part);
-      return part;
-    }
-
-    synchronized void close() {
-      while (!started.isEmpty()) {
-        try {
-          started.pop().close();
-        } catch (Exception e) {
-          LOG.warn("Part of the coordinator did not stop cleanly", e);
-        }
-      }
-    }
   }
 }

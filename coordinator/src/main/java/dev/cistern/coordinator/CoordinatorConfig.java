@@ -1,14 +1,12 @@
 package dev.cistern.coordinator;
 
 import dev.cistern.coordinator.leader.Policy;
+import dev.cistern.core.server.Endpoint;
 import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.Setting;
-import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.store.Stores;
 import dev.cistern.core.wire.StoreLocation;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,20 +19,10 @@ public record CoordinatorConfig(
       Setting.text(
               "zookeeper", null, "The host:port of each ZooKeeper server, separated by commas.")
           .map(CoordinatorConfig::connectString);
-  public static final Setting<String> HOST =
-      Setting.text("coordinator.host", "127.0.0.1", "The address to listen on; 0.0.0.0 for all.");
-  public static final Setting<String> ADVERTISED_HOST =
-      Setting.text(
-          "coordinator.advertised-host",
-          null,
-          "The name by which others reach this coordinator. Unset: the address it listens on.");
-  public static final Setting<Integer> PORT =
-      Setting.integer(
-          "coordinator.port",
-          ClusterSettings.COORDINATOR_PORT,
-          0,
-          65_535,
-          "The port to listen on; 0 for any free one.");
+  static final Endpoint ENDPOINT = Endpoint.of("coordinator", ClusterSettings.COORDINATOR_PORT);
+  public static final Setting<String> HOST = ENDPOINT.host();
+  public static final Setting<String> ADVERTISED_HOST = ENDPOINT.advertisedHost();
+  public static final Setting<Integer> PORT = ENDPOINT.port();
   public static final Setting<Duration> LEASE =
       Setting.duration(
           "coordinator.lease",
@@ -73,22 +61,9 @@ public record CoordinatorConfig(
     return new CoordinatorConfig(
         settings.get(ZOOKEEPER),
         host,
-        settings.find(ADVERTISED_HOST).orElseGet(() -> reachableName(host, settings)),
+        ENDPOINT.reachableName(settings),
         settings.get(PORT),
         new Policy(settings.get(LEASE), settings.get(WORKER_TIMEOUT), store));
-  }
-
-  private static String reachableName(String host, Settings settings) {
-    if (!host.equals("0.0.0.0") && !host.equals("::")) {
-      return host;
-    }
-    try {
-      return InetAddress.getLocalHost().getHostName();
-    } catch (UnknownHostException e) {
-      throw new SettingException(
-          "This machine's own name does not resolve. Set " + settings.nameOf(ADVERTISED_HOST) + ".",
-          e);
-    }
   }
 
   private static String connectString(String text) {

@@ -121,6 +121,10 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
   public void release() {
     released = true;
     involved.forEach(this::releaseAt);
+    // A worker that has restarted since may know only the successor of what it once offloaded.
+    if (ledger.slots().size() > open.size()) {
+      sweeper.accept(ledger.key());
+    }
   }
 
   private void register(Allocation allocation) {

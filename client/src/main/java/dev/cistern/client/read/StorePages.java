@@ -1,14 +1,11 @@
 package dev.cistern.client.read;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.cistern.client.link.Links;
-import dev.cistern.core.model.Ranges;
 import dev.cistern.core.rpc.Answer;
 import dev.cistern.core.rpc.Reply;
 import dev.cistern.core.segment.PageReader;
 import dev.cistern.core.segment.Segment;
-import dev.cistern.core.segment.SegmentIndex;
+import dev.cistern.core.segment.StoreCatalog;
 import dev.cistern.core.segment.StoreLayout;
 import dev.cistern.core.segment.StoredSegment;
 import dev.cistern.core.wire.Interval;
@@ -17,29 +14,14 @@ import dev.cistern.core.wire.ReadRequest;
 import dev.cistern.core.wire.SlotId;
 import dev.cistern.core.wire.StoreLocation;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads pages from the store, with no worker. Listings and indexes are shared among tasks. */
 final class StorePages {
-  private static final int MAX_LISTED_SEGMENTS = 200_000;
-  private static final int MAX_INDEX_ENTRIES = 2_000_000;
-
   private final Links links;
-  private final Cache<SlotId, List<StoredSegment>> listings =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_LISTED_SEGMENTS)
-          .<SlotId, List<StoredSegment>>weigher((slot, segments) -> 1 + segments.size())
-          .build();
-  private final Cache<StoredSegment, SegmentIndex> indexes =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_INDEX_ENTRIES)
-          .<StoredSegment, SegmentIndex>weigher((segment, index) -> 16 + index.entries())
-          .build();
+  private final StoreCatalog catalog = new StoreCatalog();
 
   StorePages(Links links) {
     this.links = links;
@@ -53,7 +35,7 @@ final class StorePages {
             store,
             layout -> {
               if (request.getVerify()) {
-                listings.invalidate(request.getSlot());
+                catalog.forget(request.getSlot());
               }
               Answer<Page> page =
                   PageReader.read(
@@ -64,30 +46,7 @@ final class StorePages {
 
   private @Nullable Segment find(
       StoreLayout layout, SlotId slot, long position, List<Interval> damaged) throws IOException {
-    List<StoredSegment> listed = listings.getIfPresent(slot);
-    StoredSegment stored = listed == null ? null : covering(listed, position, damaged);
-    if (stored == null) {
-      listed = layout.list(slot);
-      listings.put(slot, listed);
-      stored = covering(listed, position, damaged);
-    }
-    if (stored == null) {
-      return null;
-    }
-    SegmentIndex index = indexes.getIfPresent(stored);
-    if (index == null) {
-      index = stored.readIndex();
-      indexes.put(stored, index);
-    }
-    return new Segment(index, stored);
-  }
-
-  private static @Nullable StoredSegment covering(
-      List<StoredSegment> segments, long position, List<Interval> damaged) {
-    return segments.stream()
-        .filter(segment -> Ranges.covers(segment.interval(), position))
-        .filter(segment -> !damaged.contains(segment.interval()))
-        .max(Comparator.comparingLong(segment -> segment.interval().getLast()))
-        .orElse(null);
+    StoredSegment stored = catalog.find(layout, slot, position, damaged);
+    return stored == null ? null : new Segment(catalog.index(stored), stored);
   }
 }

@@ -96,6 +96,11 @@ public final class SegmentIndex {
     return offsets.length - 1;
   }
 
+  /** Where this partition's blocks start, or would. */
+  public long offsetOf(int partition) {
+    return offset(firstEntryFrom(partition));
+  }
+
   /** The first entry of this partition or a later one; {@link #entries} if there is none. */
   int firstEntryFrom(int partition) {
     int low = 0;
