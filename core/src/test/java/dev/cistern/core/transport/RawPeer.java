@@ -16,6 +16,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One end of a connection on a plain socket, free to break the protocol. */
 final class RawPeer implements AutoCloseable {
@@ -104,6 +106,21 @@ final class RawPeer implements AutoCloseable {
     assertThat(failure.getCode()).isEqualTo(expected);
     assertThat(read(1)).isEmpty();
     return failure.getMessage();
+  }
+
+  /** Stops sending, and reads until the other end closes too. */
+  List<ErrorCode> failuresUntilEnd() throws IOException {
+    socket.shutdownOutput();
+    List<ErrorCode> codes = new ArrayList<>();
+    for (byte[] next = read(FramePrefix.BYTES); next.length > 0; next = read(FramePrefix.BYTES)) {
+      FramePrefix prefix = FramePrefix.parse(next);
+      byte[] message = read(prefix.messageLength());
+      read(prefix.bodyLength());
+      if (prefix.kind() == Kind.FAILURE) {
+        codes.add(Failure.parseFrom(message).getCode());
+      }
+    }
+    return codes;
   }
 
   void reset() throws IOException {
