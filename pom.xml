@@ -25,6 +25,7 @@
     <module>client-spark</module>
     <module>spark-testkit</module>
     <module>benchmarks</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
