@@ -27,6 +27,7 @@ import java.net.BindException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -106,6 +107,21 @@ public final class Application implements AutoCloseable {
   /** Starts to free a shuffle. An unknown id is harmless, and the id may be written again. */
   public void release(int shuffle) {
     manager.release(shuffle);
+  }
+
+  /** Like {@link #release}, for an id that is never used again: late writers are refused. */
+  public void retire(int shuffle) {
+    manager.retire(shuffle);
+  }
+
+  /** The attempts that ended and then lost output, as opposed to those still running. */
+  public Set<Long> lostAttempts(int shuffle) {
+    return manager.lostAttempts(shuffle);
+  }
+
+  /** Whether the lease ran out or an operator ended it. All of the data is then gone. */
+  public boolean hasExpired() {
+    return manager.hasExpired();
   }
 
   /** Frees all that the application holds; failing that, its lease will. */

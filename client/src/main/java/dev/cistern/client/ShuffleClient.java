@@ -32,9 +32,15 @@ public final class ShuffleClient implements AutoCloseable {
 
   /** Opens no connection yet. */
   public static ShuffleClient connect(ApplicationHandle handle, Settings settings) {
+    return connect(handle, settings, SystemLinks.POOL_BYTES);
+  }
+
+  /** For an engine that limits direct memory: idle buffers are kept only below that many bytes. */
+  public static ShuffleClient connect(ApplicationHandle handle, Settings settings, long poolBytes) {
     int threads = Math.min(MAX_NETWORK_THREADS, Runtime.getRuntime().availableProcessors());
     return new ShuffleClient(
-        new SystemLinks(handle.application(), handle.credential(), settings, threads), handle);
+        new SystemLinks(handle.application(), handle.credential(), settings, threads, poolBytes),
+        handle);
   }
 
   public AttemptWriter openWriter(AttemptSpec attempt, BlockEncoder encoder, TaskHost host) {

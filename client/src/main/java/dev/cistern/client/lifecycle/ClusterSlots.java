@@ -43,6 +43,11 @@ public final class ClusterSlots implements SlotProvider {
   }
 
   @Override
+  public boolean hasExpired() {
+    return lease.hasExpired();
+  }
+
+  @Override
   public CompletableFuture<Void> close() {
     return lease.end();
   }

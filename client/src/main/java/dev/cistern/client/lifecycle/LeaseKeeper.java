@@ -30,7 +30,7 @@ public final class LeaseKeeper {
   private final LeaderClient leader;
   private final Set<ShuffleKey> toSweep = new LinkedHashSet<>();
   private volatile Lease lease;
-  private @Nullable CisternException trouble;
+  private volatile @Nullable CisternException trouble;
   private boolean ended;
 
   private LeaseKeeper(Links links, LeaderClient leader, Lease lease) {
@@ -64,6 +64,11 @@ public final class LeaseKeeper {
   /** Whether the last renewal found no leader. */
   boolean isCutOff() {
     return trouble != null && trouble.code() != ErrorCode.RELEASED;
+  }
+
+  boolean hasExpired() {
+    CisternException last = trouble;
+    return last != null && last.code() == ErrorCode.RELEASED;
   }
 
   /** Leaves it to the coordinator to finish the release of a shuffle. */

@@ -20,7 +20,9 @@ import dev.cistern.core.wire.ReadReport;
 import dev.cistern.core.wire.ShuffleKey;
 import dev.cistern.core.wire.ShuffleName;
 import dev.cistern.core.wire.UnreadableReport;
+import java.util.BitSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -37,6 +39,7 @@ public final class LifecycleManager {
   private final LossHandler onLoss;
   private final Listeners listeners;
   private final Map<Integer, Shuffle> shuffles = new ConcurrentHashMap<>();
+  private final BitSet retired = new BitSet();
   private int lastIncarnation;
 
   private record Shuffle(ShuffleLedger ledger, ShuffleSlots slots, LossExaminer examiner) {}
@@ -73,6 +76,23 @@ public final class LifecycleManager {
                 listeners.tell(listener -> listener.shuffleReleased(id));
               }
             });
+  }
+
+  /** Releases a shuffle for good, so that a straggler cannot register its id again. */
+  public void retire(int id) {
+    links.owner().execute(() -> retired.set(id));
+    release(id);
+  }
+
+  /** The shuffle's attempts that ended and then lost output. Any thread may ask. */
+  public Set<Long> lostAttempts(int id) {
+    Shuffle shuffle = shuffles.get(id);
+    return shuffle == null ? Set.of() : shuffle.ledger().lost();
+  }
+
+  /** Whether the cluster has ended the application. Any thread may ask. */
+  public boolean hasExpired() {
+    return provider.hasExpired();
   }
 
   public CompletableFuture<Void> close() {
@@ -115,6 +135,9 @@ public final class LifecycleManager {
     int id = request.getShuffle();
     int producers = request.getProducers();
     int partitions = request.getPartitions();
+    if (id >= 0 && retired.get(id)) {
+      throw released(Ids.shuffle(links.application(), id, 0));
+    }
     if (partitions < 1 || partitions > MAX_PARTITIONS || producers < 1) {
       throw new CisternException(
           ErrorCode.INVALID,

@@ -16,12 +16,13 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What is true of one shuffle: its slots, how far each must be read, and which attempts are whole.
- * Only the lifecycle manager's thread uses it, except for {@link #isReadable}.
+ * Only the lifecycle manager's thread uses it, except for {@link #isReadable} and {@link #lost}.
  */
 public final class ShuffleLedger {
   private final ShuffleKey key;
@@ -30,6 +31,7 @@ public final class ShuffleLedger {
   private final Map<Long, Slot> slots = new LinkedHashMap<>();
   // Reports stay encoded, at a few bytes a slot: only a cut ever reads them again.
   private final Map<Long, ByteString> ended = new ConcurrentHashMap<>();
+  private final Set<Long> lost = ConcurrentHashMap.newKeySet();
   private final BitSet endedProducers = new BitSet();
 
   private static final class Slot {
@@ -90,6 +92,11 @@ public final class ShuffleLedger {
     return ended.containsKey(attempt);
   }
 
+  /** The attempts that had ended when a cut took some of their batches. Any thread may ask. */
+  Set<Long> lost() {
+    return Set.copyOf(lost);
+  }
+
   /** Whether each producer has had an attempt end. */
   boolean isComplete() {
     return endedProducers.cardinality() == producers;
@@ -124,10 +131,13 @@ public final class ShuffleLedger {
           slot.high = Math.min(slot.high, slot.cut);
         });
     int before = ended.size();
-    ended
-        .values()
-        .removeIf(
-            encoded -> reachesPastCut(Rpc.parse(AttemptReport.parser(), encoded.toByteArray())));
+    ended.forEach(
+        (attempt, encoded) -> {
+          if (reachesPastCut(Rpc.parse(AttemptReport.parser(), encoded.toByteArray()))) {
+            lost.add(attempt);
+            ended.remove(attempt);
+          }
+        });
     return before - ended.size();
   }
 

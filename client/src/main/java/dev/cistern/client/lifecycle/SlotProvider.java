@@ -20,6 +20,11 @@ public interface SlotProvider {
   /** Those that may adopt slots. */
   List<Address> workers();
 
+  /** Whether the application's lease has ended against its will. Any thread may ask. */
+  default boolean hasExpired() {
+    return false;
+  }
+
   /** Frees everything of the application. */
   CompletableFuture<Void> close();
 

@@ -15,11 +15,11 @@ import java.util.concurrent.TimeUnit;
 
 /** Real threads, sockets and stores. Each is started only when it is first used. */
 public final class SystemLinks implements AutoCloseable {
-  private static final int POOL_BYTES = 64 << 20;
+  public static final int POOL_BYTES = 64 << 20;
   private static final int BLOCKING_THREADS = 32;
 
   private final SystemScheduler scheduler = new SystemScheduler();
-  private final BufferPool pool = new BufferPool(POOL_BYTES);
+  private final BufferPool pool;
   private final ThreadPoolExecutor blocking =
       new ThreadPoolExecutor(
           BLOCKING_THREADS,
@@ -27,11 +27,28 @@ public final class SystemLinks implements AutoCloseable {
           30,
           TimeUnit.SECONDS,
           new LinkedBlockingQueue<>(),
-          new DefaultThreadFactory("cistern-store", true));
+          new DefaultThreadFactory("cistern-store", true) {
+            // Not the loader of whichever task came first, which may be closed when its job ends.
+            private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
+
+            @Override
+            public Thread newThread(Runnable work) {
+              Thread thread = super.newThread(work);
+              thread.setContextClassLoader(loader);
+              return thread;
+            }
+          });
   private final NettyNetwork network;
   private final Links links;
 
   public SystemLinks(ApplicationId id, Credential credential, Settings settings, int threads) {
+    this(id, credential, settings, threads, POOL_BYTES);
+  }
+
+  /** Keeps direct buffers for reuse only while all of them together are under {@code poolBytes}. */
+  public SystemLinks(
+      ApplicationId id, Credential credential, Settings settings, int threads, long poolBytes) {
+    pool = new BufferPool(poolBytes);
     ClientConfig config = ClientConfig.from(settings);
     blocking.allowCoreThreadTimeOut(true);
     network = new NettyNetwork(credential, pool, threads, NettyNetwork.DEFAULT_SILENCE_LIMIT);

@@ -38,6 +38,8 @@ public final class BlockReader implements AutoCloseable {
   private byte[] payload = new byte[0];
   private byte[] previous = new byte[0];
   private int length;
+  private int blockProducer;
+  private int blockPartition;
   private long charged;
   private long bytesRead;
   private long blocksRead;
@@ -117,6 +119,15 @@ public final class BlockReader implements AutoCloseable {
     return length;
   }
 
+  /** Who wrote the block. */
+  public int producer() {
+    return blockProducer;
+  }
+
+  public int partition() {
+    return blockPartition;
+  }
+
   /** The stored size of the blocks so far, as writers count it. */
   public long bytesRead() {
     return bytesRead;
@@ -169,6 +180,8 @@ public final class BlockReader implements AutoCloseable {
       if (Blocks.attempt(view, block) == spec.winners()[producer]
           && ordinals.isNext(
               Blocks.partition(view, block), producer, Blocks.ordinal(view, block))) {
+        blockProducer = producer;
+        blockPartition = Blocks.partition(view, block);
         copyPayload(block, size);
         return true;
       }

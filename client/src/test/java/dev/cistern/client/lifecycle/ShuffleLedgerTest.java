@@ -26,6 +26,7 @@ class ShuffleLedgerTest {
     ledger.end(report(2, 12).build());
 
     assertThat(ledger.cut(Map.of(0L, 4L))).isEqualTo(1);
+    assertThat(ledger.lost()).containsExactly(BIG_ATTEMPT);
 
     assertThat(ledger.plan().getEndedList()).containsExactlyInAnyOrder(10L, 12L);
     assertThat(ledger.plan().getChainsList())
@@ -45,6 +46,7 @@ class ShuffleLedgerTest {
         .matches(refusal -> refusal.code() == ErrorCode.ATTEMPT_LOST);
 
     assertThat(ledger.isReadable(7)).isFalse();
+    assertThat(ledger.lost()).isEmpty();
     assertThat(ledger.plan().getChainsList()).isEmpty();
   }
 
