@@ -132,6 +132,78 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <!-- What the engines' jars have in common. -->
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <artifactSet>
+              <!-- The engine brings the logger, and annotations are not needed at run time. -->
+              <excludes>
+                <exclude>org.slf4j:*</exclude>
+                <exclude>org.jspecify:*</exclude>
+                <exclude>com.google.errorprone:*</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>**/module-info.class</exclude>
+                  <exclude>google/protobuf/**</exclude>
+                  <exclude>mime.types</exclude>
+                  <exclude>VersionInfo.java</exclude>
+                  <exclude>META-INF/DEPENDENCIES</exclude>
+                  <exclude>META-INF/INDEX.LIST</exclude>
+                  <exclude>META-INF/MANIFEST.MF</exclude>
+                  <exclude>META-INF/io.netty.versions.properties</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/services/reactor.*</exclude>
+                  <exclude>META-INF/software.amazon.awssdk/**</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <relocations>
+              <relocation>
+                <pattern>com.github.benmanes.</pattern>
+                <shadedPattern>dev.cistern.shaded.com.github.benmanes.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.google.protobuf.</pattern>
+                <shadedPattern>dev.cistern.shaded.com.google.protobuf.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>io.netty.</pattern>
+                <shadedPattern>dev.cistern.shaded.io.netty.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.commons.</pattern>
+                <shadedPattern>dev.cistern.shaded.org.apache.commons.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.apache.hc.</pattern>
+                <shadedPattern>dev.cistern.shaded.org.apache.hc.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.publicsuffix.</pattern>
+                <shadedPattern>dev.cistern.shaded.org.publicsuffix.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.reactivestreams.</pattern>
+                <shadedPattern>dev.cistern.shaded.org.reactivestreams.</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>software.amazon.</pattern>
+                <shadedPattern>dev.cistern.shaded.software.amazon.</shadedPattern>
+              </relocation>
+            </relocations>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                <addHeader>false</addHeader>
+              </transformer>
+            </transformers>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
