@@ -21,6 +21,7 @@
     <module>store-testkit</module>
     <module>storage-adapters</module>
     <module>coordinator</module>
+    <module>cache-worker</module>
     <module>client</module>
     <module>client-spark</module>
     <module>spark-testkit</module>

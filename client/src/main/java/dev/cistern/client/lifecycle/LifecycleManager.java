@@ -6,6 +6,7 @@ import dev.cistern.client.lifecycle.SlotProvider.ShuffleSlots;
 import dev.cistern.client.link.Links;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.model.Ids;
+import dev.cistern.core.model.Ranges;
 import dev.cistern.core.rpc.LifecycleRpcs;
 import dev.cistern.core.rpc.Router;
 import dev.cistern.core.rpc.Rpc;
@@ -32,7 +33,6 @@ import java.util.function.Function;
  * cross: an attempt is either refused, or ended and then seen by the cut.
  */
 public final class LifecycleManager {
-  private static final int MAX_PARTITIONS = 1 << 20;
 
   private final Links links;
   private final SlotProvider provider;
@@ -139,9 +139,10 @@ public final class LifecycleManager {
       throw released(Ids.shuffle(links.application(), id, 0));
     }
     if (partitions < 1 || partitions > MAX_PARTITIONS || producers < 1) {
+    if (partitions < 1 || partitions > Ranges.MAX_PARTITIONS || producers < 1) {
       throw new CisternException(
           ErrorCode.INVALID,
-          "A shuffle may have 1 to " + MAX_PARTITIONS + " partitions, not " + partitions);
+          "A shuffle may have 1 to " + Ranges.MAX_PARTITIONS + " partitions, not " + partitions);
     }
     ShuffleKey key = Ids.shuffle(links.application(), id, ++lastIncarnation);
     ShuffleLedger ledger = new ShuffleLedger(key, producers, partitions);

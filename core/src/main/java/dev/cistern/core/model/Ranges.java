@@ -7,6 +7,7 @@ import java.util.Comparator;
 
 /** Arithmetic on ranges of partitions or producers, and on intervals of a log. */
 public final class Ranges {
+  public static final int MAX_PARTITIONS = 1 << 20;
   public static final Range ALL = of(0, Integer.MAX_VALUE);
 
   private Ranges() {}

@@ -4,6 +4,7 @@ import dev.cistern.core.memory.BufferPool;
 import dev.cistern.core.rpc.Body;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.AbstractReferenceCounted;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,12 @@ public final class MemoryBytes extends AbstractReferenceCounted
       int count = countInPage(at, (int) (offset + length - at));
       body.add(pageOf(at).retainedSlice((int) (at % PAGE_BYTES), count));
       at += count;
+    }
+  }
+
+  public void copyTo(SegmentWriter.Sink sink) throws IOException {
+    for (ByteBuf page : pages) {
+      sink.put(page.nioBuffer(), 0, page.readableBytes());
     }
   }
 

@@ -17,7 +17,7 @@ public final class SegmentIndex {
 
   static final int ENTRY_BYTES = 24;
   private static final int IDENTITY_BYTES = 48;
-  private static final int TRAILER_BYTES = IDENTITY_BYTES + 16;
+  static final int TRAILER_BYTES = IDENTITY_BYTES + 16;
   private static final int MAGIC = 0x4e545343;
   private static final int MAX_ENTRIES = 1 << 21;
   private static final int FIRST_READ_BYTES = 64 << 10;

@@ -34,6 +34,14 @@ public final class SegmentWriter {
     return batches.stream().mapToLong(Batch::blockBytes).sum();
   }
 
+  /** The most that a file can come to, given its blocks' bytes and number. */
+  public static long maxFileLength(long dataLength, long blocks, Range partitions) {
+    long runs = partitions.getEnd() - partitions.getStart() + dataLength / RUN_BYTES;
+    return dataLength
+        + Math.min(blocks, runs) * SegmentIndex.ENTRY_BYTES
+        + SegmentIndex.TRAILER_BYTES;
+  }
+
   /**
    * Puts the blocks into the sink; a file is those followed by the index's footer. The same batches
    * always give the same bytes.

@@ -1,0 +1,63 @@
+package dev.cistern.worker.disk;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.cistern.core.settings.SettingException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The blocking work on a cache folder as a whole. */
+public final class Folder {
+  private static final int PROBE_BYTES = 4096;
+
+  private Folder() {}
+
+  /** Makes the folder if need be, and keeps other workers out until the result is closed. */
+  public static FileChannel lock(Path directory, String settingName) throws IOException {
+    FileChannel channel =
+        FileChannel.open(Files.createDirectories(directory).resolve("lock"), CREATE, WRITE);
+    boolean locked = false;
+    try {
+      locked = channel.tryLock() != null;
+    } catch (OverlappingFileLockException e) {
+      // Held within this process, which is the same mistake.
+    } finally {
+      if (!locked) {
+        channel.close();
+      }
+    }
+    if (!locked) {
+      throw new SettingException(
+          "The folder %s is in use by another worker, or listed twice. Change %s."
+              .formatted(directory, settingName));
+    }
+    return channel;
+  }
+
+  /** Writes through to the device, and returns the usable space. */
+  static long probe(Path directory) throws IOException {
+    try (FileChannel channel = FileChannel.open(directory.resolve("probe"), CREATE, WRITE)) {
+      channel.write(ByteBuffer.allocate(PROBE_BYTES), 0);
+      channel.force(false);
+    }
+    return Files.getFileStore(directory).getUsableSpace();
+  }
+
+  /** Files with other names are not the worker's, and are left alone. */
+  static List<FileName> segments(Path directory) throws IOException {
+    try (Stream<Path> files = Files.list(directory)) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .sorted()
+          .flatMap(name -> FileName.parse(name).stream())
+          .toList();
+    }
+  }
+}
