@@ -138,7 +138,6 @@ public final class LifecycleManager {
     if (id >= 0 && retired.get(id)) {
       throw released(Ids.shuffle(links.application(), id, 0));
     }
-    if (partitions < 1 || partitions > MAX_PARTITIONS || producers < 1) {
     if (partitions < 1 || partitions > Ranges.MAX_PARTITIONS || producers < 1) {
       throw new CisternException(
           ErrorCode.INVALID,
