@@ -25,6 +25,8 @@
     <module>client</module>
     <module>client-spark</module>
     <module>spark-testkit</module>
+    <module>cli</module>
+    <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
   </modules>

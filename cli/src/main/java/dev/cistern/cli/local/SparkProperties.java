@@ -1,0 +1,46 @@
+package dev.cistern.cli.local;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.cistern.core.settings.ClusterSettings;
+import dev.cistern.core.settings.Setting;
+import dev.cistern.core.settings.Settings;
+import dev.cistern.core.store.Stores;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The file for {@code spark-submit --properties-file}. */
+final class SparkProperties {
+  private SparkProperties() {}
+
+  static String format(Settings cluster, List<Path> jars) {
+    String classPath = jars.stream().map(Path::toString).collect(joining(File.pathSeparator));
+    Map<String, String> properties = new LinkedHashMap<>();
+    properties.put("spark.shuffle.manager", "dev.cistern.spark.CisternShuffleManager");
+    properties.put("spark.driver.extraClassPath", classPath);
+    properties.put("spark.executor.extraClassPath", classPath);
+
+    List<Setting<?>> passed =
+        new ArrayList<>(List.of(ClusterSettings.COORDINATORS, ClusterSettings.SECRET));
+    // The coordinator tells applications the store's other settings, but never a credential.
+    Stores.settings().stream().filter(Setting::secret).forEach(passed::add);
+    for (Setting<?> setting : passed) {
+      String value = cluster.asMap().get(setting.key());
+      if (value != null) {
+        properties.put("spark.cistern." + setting.key(), value);
+      }
+    }
+    return properties.entrySet().stream()
+        .map(property -> property.getKey() + "=" + escape(property.getValue()) + "\n")
+        .collect(joining());
+  }
+
+  /** Properties.store would also escape each colon, and so spoil the values for copying. */
+  private static String escape(String value) {
+    return value.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+  }
+}
