@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 /** Writes segments from memory to a disk, when memory runs short or they have grown old. */
 public final class Spiller {
   // Most shuffles are read by then. Later, a copy on disk lets a newer one have the memory.
-  private static final Duration AGE = Duration.ofSeconds(30);
+  private static final int SEGMENT_AGES = 3;
 
   private final Context context;
   private final Disks disks;
@@ -39,7 +39,8 @@ public final class Spiller {
   }
 
   public void spillOld() {
-    spillWhile(segment -> context.hasPassed(AGE, segment.cutAt()));
+    Duration age = context.limits().segmentAge().multipliedBy(SEGMENT_AGES);
+    spillWhile(segment -> context.hasPassed(age, segment.cutAt()));
   }
 
   /** Returns whether all that has no other copy is on a disk, or cannot be put there. */
