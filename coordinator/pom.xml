@@ -37,12 +37,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- ZooKeeper's configuration loads Netty's TLS classes, which must match core's Netty. -->
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-handler</artifactId>
-      <version>${netty.version}</version>
-    </dependency>
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-storage-adapters</artifactId>

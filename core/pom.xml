@@ -18,7 +18,7 @@
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
+      <artifactId>netty-handler</artifactId>
       <version>${netty.version}</version>
     </dependency>
     <dependency>

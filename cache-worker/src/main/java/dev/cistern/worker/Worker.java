@@ -15,6 +15,7 @@ import dev.cistern.core.time.SystemScheduler;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.NettyNetwork;
 import dev.cistern.core.transport.NettyServer;
+import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.WorkerReport;
 import dev.cistern.worker.disk.Folder;
@@ -99,12 +100,17 @@ public final class Worker implements AutoCloseable {
     NettyNetwork network =
         parts.add(
             new NettyNetwork(
-                credential, new BufferPool(0), threads, NettyNetwork.DEFAULT_SILENCE_LIMIT));
+                credential,
+                new BufferPool(0),
+                threads,
+                NettyNetwork.DEFAULT_SILENCE_LIMIT,
+                Tls.client(settings)));
     Address address = Addresses.of(WorkerConfig.ENDPOINT.reachableName(settings), server.port());
     WorkerReport identity =
         WorkerReport.newBuilder()
             .setAddress(address)
             .setZone(settings.find(WorkerConfig.ZONE).orElse(""))
+            .addAllTags(settings.find(WorkerConfig.TAGS).orElse(List.of()))
             .setStore(settings.get(Stores.STORE))
             .build();
     Platform platform = new Platform(scheduler, background, readers, network, store, folders);

@@ -5,6 +5,8 @@ import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.store.Stores;
+import dev.cistern.core.tenancy.TagQuery;
+import dev.cistern.core.transport.Tls;
 import dev.cistern.worker.runtime.Limits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +18,13 @@ public final class WorkerConfig {
   public static final Endpoint ENDPOINT = Endpoint.of("worker", 9471);
   public static final Setting<String> ZONE =
       Setting.text("worker.zone", null, "The rack or zone. A replica goes to another if it can.");
+  public static final Setting<List<String>> TAGS =
+      Setting.list(
+          "worker.tags",
+          null,
+          "Names or key=value pairs by which jobs choose this worker.",
+          TagQuery::tag);
+
   public static final Setting<List<Path>> DIRS =
       Setting.list("worker.dirs", null, "One cache folder on each disk.", Path::of);
   public static final Setting<Long> MEMORY =
@@ -74,6 +83,10 @@ public final class WorkerConfig {
                   ENDPOINT.advertisedHost(),
                   ENDPOINT.port(),
                   ZONE,
+                  TAGS,
+                  Tls.TRUST,
+                  Tls.CERTIFICATE,
+                  Tls.KEY,
                   DIRS,
                   MEMORY,
                   CACHE,

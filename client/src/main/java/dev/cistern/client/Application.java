@@ -2,16 +2,13 @@ package dev.cistern.client;
 
 import dev.cistern.client.lifecycle.ClusterSlots;
 import dev.cistern.client.lifecycle.DirectSlots;
-import dev.cistern.client.lifecycle.LeaseKeeper;
 import dev.cistern.client.lifecycle.LifecycleManager;
 import dev.cistern.client.lifecycle.Listeners;
 import dev.cistern.client.lifecycle.SlotProvider;
 import dev.cistern.client.link.Links;
 import dev.cistern.client.link.SystemLinks;
-import dev.cistern.core.model.Addresses;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.model.Ids;
-import dev.cistern.core.rpc.LeaderClient;
 import dev.cistern.core.rpc.Principal;
 import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.SettingException;
@@ -20,15 +17,11 @@ import dev.cistern.core.store.Stores;
 import dev.cistern.core.transport.Admission;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.NettyServer;
-import dev.cistern.core.wire.Address;
+import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.ApplicationId;
-import dev.cistern.core.wire.ErrorCode;
 import java.net.BindException;
-import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -68,27 +61,32 @@ public final class Application implements AutoCloseable {
     boolean direct =
         settings.find(ClusterSettings.COORDINATORS).isEmpty()
             && settings.find(Stores.STORE).isPresent();
-    List<Address> coordinators = direct ? List.of() : settings.get(ClusterSettings.COORDINATORS);
-    String secret = direct ? UUID.randomUUID().toString() : settings.get(ClusterSettings.SECRET);
-    ApplicationId id = Ids.newApplication(new SecureRandom());
-    Credential credential =
-        Credential.server(secret).derive(new Principal.Application(id)).orElseThrow();
     Listeners listeners = Listeners.load(settings);
-    SystemLinks system = new SystemLinks(id, credential, settings, 1);
+    Tls tls = Tls.client(settings).selfSigned(advertisedHost);
+    Enrolment enrolment = direct ? null : new Enrolment(settings, name);
+    Credential credential = enrolment == null ? Enrolment.unattached() : enrolment.credential(tls);
+    ApplicationId id = ((Principal.Application) credential.principal()).id();
+    SystemLinks system = new SystemLinks(id, credential, tls, settings, 1, SystemLinks.POOL_BYTES);
     NettyServer server = null;
     try {
-      server = bind(settings, bindHost);
+      server = bind(settings, bindHost, tls);
       Links links = system.links();
       SlotProvider slots =
-          direct
+          enrolment == null
               ? DirectSlots.start(links, settings)
-              : new ClusterSlots(links, register(links, settings, coordinators, name));
+              : new ClusterSlots(links, enrolment.register(links));
       LifecycleManager manager = new LifecycleManager(links, slots, onLoss, listeners);
       server.serve(credential, manager.router(), Admission.NO_BODIES);
       String token = HexFormat.of().formatHex(credential.token());
       ApplicationHandle handle =
           new ApplicationHandle(
-              Ids.text(id), token, advertisedHost, server.port(), direct, !listeners.isEmpty());
+              Ids.text(id),
+              token,
+              advertisedHost,
+              server.port(),
+              direct,
+              !listeners.isEmpty(),
+              tls.trusted());
       LOG.info("Cistern serves the shuffles of {}", handle);
       return new Application(handle, system, server, listeners, manager);
     } catch (RuntimeException e) {
@@ -137,32 +135,14 @@ public final class Application implements AutoCloseable {
     system.close();
   }
 
-  private static NettyServer bind(Settings settings, String host) {
+  private static NettyServer bind(Settings settings, String host, Tls tls) {
     int port = settings.get(ClientConfig.PORT);
     try {
-      return NettyServer.bind(host, port, 1);
+      return NettyServer.bind(host, port, 1, tls);
     } catch (BindException e) {
       throw new SettingException(
           "Cannot listen on %s:%d: %s. Check %s."
               .formatted(host, port, e.getMessage(), settings.nameOf(ClientConfig.PORT)));
-    }
-  }
-
-  private static LeaseKeeper register(
-      Links links, Settings settings, List<Address> coordinators, String name) {
-    try {
-      return LeaseKeeper.register(links, new LeaderClient(links.network(), coordinators), name)
-          .join();
-    } catch (CompletionException e) {
-      CisternException failure = CisternException.of(e);
-      String check =
-          failure.code() == ErrorCode.DENIED
-              ? settings.nameOf(ClusterSettings.SECRET)
-              : settings.nameOf(ClusterSettings.COORDINATORS)
-                  + ", which names "
-                  + String.join(",", coordinators.stream().map(Addresses::text).toList());
-      throw new SettingException(
-          "Cannot register with Cistern. " + failure.getMessage() + ". Check " + check + ".");
     }
   }
 }

@@ -12,9 +12,16 @@ import java.util.HexFormat;
  * @param token opens this application's shuffles and nothing else
  * @param direct whether there are no servers, and tasks use the store themselves
  * @param hasListeners whether the driver wants to hear of finished reads
+ * @param trusted the certificates that servers and the driver are checked by; empty without TLS
  */
 public record ApplicationHandle(
-    String id, String token, String host, int port, boolean direct, boolean hasListeners)
+    String id,
+    String token,
+    String host,
+    int port,
+    boolean direct,
+    boolean hasListeners,
+    String trusted)
     implements Serializable {
 
   ApplicationId application() {

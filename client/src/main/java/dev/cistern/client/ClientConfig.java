@@ -4,6 +4,9 @@ import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.store.Stores;
+import dev.cistern.core.tenancy.Names;
+import dev.cistern.core.tenancy.TagQuery;
+import dev.cistern.core.transport.Tls;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -29,11 +32,23 @@ public record ClientConfig(int replicas, int readTries, Duration timeout) {
       Setting.list(
           "listeners", null, "Classes that implement ShuffleListener.", Function.identity());
 
+  public static final Setting<TagQuery> TAGS =
+      Setting.text("tags", "", "Tags or TagsQL that the application's workers must match.")
+          .map(TagQuery::parse);
+
+  public static final Setting<String> USER =
+      Setting.text(
+              "user", null, "Whose quota the application uses. Unset: the driver's login name.")
+          .map(Names::user);
+
   public static final List<Setting<?>> SETTINGS =
       Stream.<Setting<?>>concat(
               Stream.of(
                   ClusterSettings.COORDINATORS,
                   ClusterSettings.SECRET,
+                  Tls.TRUST,
+                  TAGS,
+                  USER,
                   REPLICAS,
                   READ_TRIES,
                   TIMEOUT,

@@ -12,6 +12,7 @@ import dev.cistern.client.write.AttemptWriter;
 import dev.cistern.client.write.Writers;
 import dev.cistern.core.model.Addresses;
 import dev.cistern.core.settings.Settings;
+import dev.cistern.core.transport.Tls;
 
 /** What the tasks of one application share in one process. Thread-safe. */
 public final class ShuffleClient implements AutoCloseable {
@@ -39,7 +40,13 @@ public final class ShuffleClient implements AutoCloseable {
   public static ShuffleClient connect(ApplicationHandle handle, Settings settings, long poolBytes) {
     int threads = Math.min(MAX_NETWORK_THREADS, Runtime.getRuntime().availableProcessors());
     return new ShuffleClient(
-        new SystemLinks(handle.application(), handle.credential(), settings, threads, poolBytes),
+        new SystemLinks(
+            handle.application(),
+            handle.credential(),
+            Tls.trusting(handle.trusted()),
+            settings,
+            threads,
+            poolBytes),
         handle);
   }
 

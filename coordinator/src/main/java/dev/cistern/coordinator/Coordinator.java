@@ -97,7 +97,7 @@ public final class Coordinator implements AutoCloseable {
                     new Sweeper(layout, sweeps, scheduler),
                     scheduler));
     parts.add(Election.join(ensemble, address, office, scheduler));
-    server.serve(credential, office.router(), Admission.NO_BODIES);
+    server.serve(credential, office.router(credential), Admission.NO_BODIES);
     LOG.info("Coordinator {} of cluster {} is listening", Addresses.text(address), cluster);
     return address;
   }

@@ -1,11 +1,13 @@
 package dev.cistern.coordinator;
 
 import dev.cistern.coordinator.leader.Policy;
+import dev.cistern.coordinator.rules.DynamicSettings;
 import dev.cistern.core.server.Endpoint;
 import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.store.Stores;
+import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.StoreLocation;
 import java.time.Duration;
 import java.util.List;
@@ -38,8 +40,8 @@ public record CoordinatorConfig(
 
   /** Every key that a coordinator reads. */
   public static final List<Setting<?>> SETTINGS =
-      Stream.concat(
-              Stream.<Setting<?>>of(
+      Stream.of(
+              List.<Setting<?>>of(
                   ZOOKEEPER,
                   HOST,
                   ADVERTISED_HOST,
@@ -48,7 +50,10 @@ public record CoordinatorConfig(
                   WORKER_TIMEOUT,
                   ClusterSettings.CLUSTER,
                   ClusterSettings.SECRET),
-              Stores.settings().stream())
+              Tls.SETTINGS,
+              DynamicSettings.ALL,
+              Stores.settings())
+          .flatMap(List::stream)
           .toList();
 
   static CoordinatorConfig read(Settings settings) {
@@ -63,7 +68,11 @@ public record CoordinatorConfig(
         host,
         ENDPOINT.reachableName(settings),
         settings.get(PORT),
-        new Policy(settings.get(LEASE), settings.get(WORKER_TIMEOUT), store));
+        new Policy(
+            settings.get(LEASE),
+            settings.get(WORKER_TIMEOUT),
+            store,
+            DynamicSettings.among(settings)));
   }
 
   private static String connectString(String text) {

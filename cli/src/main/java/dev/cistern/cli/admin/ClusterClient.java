@@ -13,6 +13,7 @@ import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.NettyNetwork;
+import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.ClusterStatus;
 import dev.cistern.core.wire.Empty;
@@ -35,7 +36,8 @@ public final class ClusterClient implements AutoCloseable {
 
   public ClusterClient(Settings settings) {
     List<Address> coordinators = settings.get(ClusterSettings.COORDINATORS);
-    network = new NettyNetwork(Credential.server(settings.get(ClusterSettings.SECRET)));
+    Credential admin = Credential.server(settings.get(ClusterSettings.SECRET));
+    network = new NettyNetwork(admin, Tls.client(settings));
     leader = new LeaderClient(network, coordinators);
   }
 
@@ -58,7 +60,7 @@ public final class ClusterClient implements AutoCloseable {
       CisternException failure = CisternException.of(e);
       String advice =
           switch (failure.code()) {
-            case DENIED -> "Check the setting secret.";
+            case DENIED -> "Check the setting secret, and tls.trust.";
             case UNREACHABLE -> "Check the setting coordinators.";
             case NOT_LEADER -> "No coordinator leads; check that ZooKeeper is up.";
             default -> throw failure;

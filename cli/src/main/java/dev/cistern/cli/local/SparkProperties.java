@@ -6,6 +6,7 @@ import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.store.Stores;
+import dev.cistern.core.transport.Tls;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ final class SparkProperties {
     properties.put("spark.executor.extraClassPath", classPath);
 
     List<Setting<?>> passed =
-        new ArrayList<>(List.of(ClusterSettings.COORDINATORS, ClusterSettings.SECRET));
+        new ArrayList<>(List.of(ClusterSettings.COORDINATORS, ClusterSettings.SECRET, Tls.TRUST));
     // The coordinator tells applications the store's other settings, but never a credential.
     Stores.settings().stream().filter(Setting::secret).forEach(passed::add);
     for (Setting<?> setting : passed) {

@@ -1,5 +1,6 @@
 package dev.cistern.client.lifecycle;
 
+import dev.cistern.client.lifecycle.SlotProvider.ShuffleSlots;
 import dev.cistern.client.link.Links;
 import dev.cistern.client.link.Suspects;
 import dev.cistern.core.model.CisternException;
@@ -8,10 +9,13 @@ import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.AllocateRequest;
 import dev.cistern.core.wire.Allocation;
 import dev.cistern.core.wire.ErrorCode;
+import dev.cistern.core.wire.Lease;
 import dev.cistern.core.wire.Placement;
+import dev.cistern.core.wire.ShuffleKey;
 import dev.cistern.core.wire.StoreLocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Slots on cache workers, placed by the leading coordinator whenever there is one. */
@@ -29,7 +33,8 @@ public final class ClusterSlots implements SlotProvider {
 
   @Override
   public ShuffleSlots open(ShuffleLedger ledger) {
-    return new WorkerSlots(links, ledger, this::allocate, suspects, lease::sweep);
+    return new WorkerSlots(
+        links, ledger, new ShuffleAllocator(ledger.key()), suspects, lease::sweep);
   }
 
   @Override
@@ -52,16 +57,17 @@ public final class ClusterSlots implements SlotProvider {
     return lease.end();
   }
 
-  private CompletableFuture<Allocation> allocate(int slots, List<Address> avoid) {
+  private CompletableFuture<Allocation> allocate(int slots, List<Address> avoid, int openShuffles) {
     AllocateRequest request =
         AllocateRequest.newBuilder()
             .setApplication(links.application())
             .setSlots(slots)
             .setCopies(links.config().replicas())
+            .setOpenShuffles(openShuffles)
             .addAllAvoid(avoid)
             .addAllAvoid(suspects.among(workers()))
             .build();
-    if (lease.isCutOff() && !workers().isEmpty()) {
+    if (lease.isCutOff() && !eligible().isEmpty()) {
       return CompletableFuture.completedFuture(placeAlone(request));
     }
     return lease
@@ -72,7 +78,7 @@ public final class ClusterSlots implements SlotProvider {
               CisternException failure = CisternException.of(error);
               boolean noLeader =
                   failure.code() == ErrorCode.UNREACHABLE || failure.code() == ErrorCode.NOT_LEADER;
-              if (!noLeader || workers().isEmpty()) {
+              if (!noLeader || eligible().isEmpty()) {
                 throw failure;
               }
               return placeAlone(request);
@@ -82,10 +88,10 @@ public final class ClusterSlots implements SlotProvider {
 
   /** With no coordinator, jobs go on: round robin over the workers last heard of. */
   private Allocation placeAlone(AllocateRequest request) {
-    List<Address> candidates = new ArrayList<>(workers());
+    List<Address> candidates = eligible();
     candidates.removeAll(request.getAvoidList());
     if (candidates.isEmpty()) {
-      candidates.addAll(workers());
+      candidates = eligible();
     }
     Allocation.Builder allocation = Allocation.newBuilder().setEpoch(lease.lease().getEpoch());
     for (int slot = 0; slot < Math.min(request.getSlots(), candidates.size()); slot++) {
@@ -96,5 +102,41 @@ public final class ClusterSlots implements SlotProvider {
       nextWorker++;
     }
     return allocation.build();
+  }
+
+  private List<Address> eligible() {
+    Lease known = lease.lease();
+    List<Address> eligible = new ArrayList<>(known.getWorkersList());
+    eligible.removeAll(Set.copyOf(known.getBarredList()));
+    return eligible;
+  }
+
+  /** A shuffle counts as open from when it asks for its first slots, unless it is refused them. */
+  private final class ShuffleAllocator implements WorkerSlots.Allocator {
+    private final ShuffleKey shuffle;
+    private boolean admitted;
+
+    ShuffleAllocator(ShuffleKey shuffle) {
+      this.shuffle = shuffle;
+    }
+
+    @Override
+    public CompletableFuture<Allocation> allocate(int slots, List<Address> avoid) {
+      return ClusterSlots.this
+          .allocate(slots, avoid, admitted ? 0 : lease.opened(shuffle))
+          .whenCompleteAsync(
+              (allocation, error) -> {
+                admitted |= error == null;
+                if (!admitted) {
+                  release();
+                }
+              },
+              links.owner());
+    }
+
+    @Override
+    public void release() {
+      lease.closed(shuffle);
+    }
   }
 }

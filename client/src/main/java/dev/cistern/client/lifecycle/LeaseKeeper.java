@@ -5,6 +5,7 @@ import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.CoordinatorRpcs;
 import dev.cistern.core.rpc.LeaderClient;
 import dev.cistern.core.time.Retries;
+import dev.cistern.core.time.Scheduler;
 import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.Lease;
@@ -12,7 +13,10 @@ import dev.cistern.core.wire.RegisterRequest;
 import dev.cistern.core.wire.RenewRequest;
 import dev.cistern.core.wire.ShuffleKey;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,7 @@ public final class LeaseKeeper {
   private final Links links;
   private final LeaderClient leader;
   private final Set<ShuffleKey> toSweep = new LinkedHashSet<>();
+  private final Set<ShuffleKey> open = new HashSet<>();
   private volatile Lease lease;
   private volatile @Nullable CisternException trouble;
   private boolean ended;
@@ -41,9 +46,13 @@ public final class LeaseKeeper {
 
   public static CompletableFuture<LeaseKeeper> register(
       Links links, LeaderClient leader, String name) {
-    RegisterRequest request =
-        RegisterRequest.newBuilder().setApplication(links.application()).setName(name).build();
-    return throughElections(links)
+    return register(links, leader, RegisterRequest.newBuilder().setName(name).build());
+  }
+
+  public static CompletableFuture<LeaseKeeper> register(
+      Links links, LeaderClient leader, RegisterRequest details) {
+    RegisterRequest request = details.toBuilder().setApplication(links.application()).build();
+    return throughElections(links.scheduler())
         .run(() -> leader.call(CoordinatorRpcs.REGISTER, request))
         .thenApply(
             lease -> {
@@ -71,6 +80,16 @@ public final class LeaseKeeper {
     return last != null && last.code() == ErrorCode.RELEASED;
   }
 
+  /** Counts the shuffle against the quota, and returns how many do. */
+  int opened(ShuffleKey shuffle) {
+    open.add(shuffle);
+    return open.size();
+  }
+
+  void closed(ShuffleKey shuffle) {
+    open.remove(shuffle);
+  }
+
   /** Leaves it to the coordinator to finish the release of a shuffle. */
   void sweep(ShuffleKey shuffle) {
     toSweep.add(shuffle);
@@ -78,13 +97,13 @@ public final class LeaseKeeper {
 
   CompletableFuture<Void> end() {
     ended = true;
-    return throughElections(links)
+    return throughElections(links.scheduler())
         .run(() -> leader.call(CoordinatorRpcs.END, links.application()))
         .thenRun(() -> {});
   }
 
-  private static Retries throughElections(Links links) {
-    return new Retries(links.scheduler(), ELECTION, Set.of(ErrorCode.NOT_LEADER));
+  public static Retries throughElections(Scheduler scheduler) {
+    return new Retries(scheduler, ELECTION, Set.of(ErrorCode.NOT_LEADER));
   }
 
   /** A new leader has yet to hear from some workers, so its first list only adds to the old one. */
@@ -94,7 +113,13 @@ public final class LeaseKeeper {
     }
     Set<Address> workers = new LinkedHashSet<>(renewed.getWorkersList());
     workers.addAll(lease.getWorkersList());
-    return renewed.toBuilder().clearWorkers().addAllWorkers(workers).build();
+    List<Address> stillBarred = new ArrayList<>(lease.getBarredList());
+    stillBarred.removeAll(renewed.getWorkersList());
+    return renewed.toBuilder()
+        .clearWorkers()
+        .addAllWorkers(workers)
+        .addAllBarred(stillBarred)
+        .build();
   }
 
   private void scheduleRenewal() {
@@ -108,6 +133,7 @@ public final class LeaseKeeper {
     RenewRequest request =
         RenewRequest.newBuilder()
             .setApplication(links.application())
+            .setOpenShuffles(open.size())
             .addAllSweep(toSweep.stream().limit(MAX_SWEEPS_PER_RENEWAL).toList())
             .build();
     leader

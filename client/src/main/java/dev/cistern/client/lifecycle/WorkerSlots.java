@@ -40,6 +40,8 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
 
   interface Allocator {
     CompletableFuture<Allocation> allocate(int slots, List<Address> avoid);
+
+    void release();
   }
 
   private final Links links;
@@ -120,6 +122,7 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
   @Override
   public void release() {
     released = true;
+    allocator.release();
     involved.forEach(this::releaseAt);
     // A worker that has restarted since may know only the successor of what it once offloaded.
     if (ledger.slots().size() > open.size()) {
@@ -128,19 +131,21 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
   }
 
   private void register(Allocation allocation) {
-    int count = Math.min(allocation.getPlacementsCount(), ledger.partitions());
-    for (int i = 0; i < count; i++) {
-      Range range = Ranges.of(boundary(i, count), boundary(i + 1, count));
+    List<Range> ranges =
+        Ranges.divide(
+            ledger.partitions(),
+            allocation.getPlacementsList().stream()
+                .limit(ledger.partitions())
+                .map(placement -> Math.max(1, placement.getShare()))
+                .toList());
+    for (int i = 0; i < ranges.size(); i++) {
+      Range range = ranges.get(i);
       List<Address> avoid = new ArrayList<>();
       open.put(
           range,
           reserve(range, allocation.getPlacements(i), allocation.getEpoch(), avoid)
               .exceptionallyComposeAsync(error -> place(range, avoid), links.owner()));
     }
-  }
-
-  private int boundary(int index, int count) {
-    return (int) ((long) ledger.partitions() * index / count);
   }
 
   private CompletableFuture<SlotLocation> current(Range range) {

@@ -7,6 +7,7 @@ import dev.cistern.core.store.Stores;
 import dev.cistern.core.time.SystemScheduler;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.NettyNetwork;
+import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.ApplicationId;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -41,17 +42,18 @@ public final class SystemLinks implements AutoCloseable {
   private final NettyNetwork network;
   private final Links links;
 
-  public SystemLinks(ApplicationId id, Credential credential, Settings settings, int threads) {
-    this(id, credential, settings, threads, POOL_BYTES);
-  }
-
   /** Keeps direct buffers for reuse only while all of them together are under {@code poolBytes}. */
   public SystemLinks(
-      ApplicationId id, Credential credential, Settings settings, int threads, long poolBytes) {
+      ApplicationId id,
+      Credential credential,
+      Tls tls,
+      Settings settings,
+      int threads,
+      long poolBytes) {
     pool = new BufferPool(poolBytes);
     ClientConfig config = ClientConfig.from(settings);
     blocking.allowCoreThreadTimeOut(true);
-    network = new NettyNetwork(credential, pool, threads, NettyNetwork.DEFAULT_SILENCE_LIMIT);
+    network = new NettyNetwork(credential, pool, threads, NettyNetwork.DEFAULT_SILENCE_LIMIT, tls);
     StoreAccess store = new StoreAccess(shared -> Stores.open(settings.orElse(shared)), blocking);
     links = new Links(id, config, network, scheduler, blocking, pool, store);
   }

@@ -5,9 +5,15 @@ import static dev.cistern.core.wire.ErrorCode.RELEASED;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.cistern.coordinator.rules.Amendments;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.model.Ids;
+import dev.cistern.core.tenancy.Names;
+import dev.cistern.core.tenancy.TagQuery;
+import dev.cistern.core.transport.Tickets;
 import dev.cistern.core.wire.ApplicationId;
+import dev.cistern.core.wire.RegisterRequest;
+import dev.cistern.core.wire.Registration;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +23,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,19 +41,28 @@ final class Applications {
 
   private static final Logger LOG = LoggerFactory.getLogger(Applications.class);
   private static final int NAME_LENGTH = 256;
+  private static final String NO_USER = "unknown";
 
   private final Duration lease;
   private final Ledger ledger;
   private final Sweeper sweeper;
+  private final Accounts accounts;
   private final TermClock clock;
   private final Executor locked;
   private final Map<ApplicationId, Live> live = new LinkedHashMap<>();
   // Each future is the write of the tombstone.
   private final Map<ApplicationId, CompletableFuture<Void>> ended = new HashMap<>();
 
-  private record Live(CompletableFuture<Void> written, long renewedAt) {}
+  private record Live(Registration owner, CompletableFuture<Void> written, long renewedAt) {}
 
-  Applications(Duration lease, Ledger ledger, Sweeper sweeper, TermClock clock, Executor locked) {
+  Applications(
+      Duration lease,
+      Ledger ledger,
+      Sweeper sweeper,
+      Accounts accounts,
+      TermClock clock,
+      Executor locked) {
+    this.accounts = accounts;
     this.lease = lease;
     this.ledger = ledger;
     this.sweeper = sweeper;
@@ -54,44 +71,70 @@ final class Applications {
   }
 
   void resume() {
-    ledger.leases().forEach(id -> live.put(id, new Live(completedFuture(null), clock.now())));
+    ledger.registrations().forEach(owner -> open(owner, completedFuture(null)));
     ledger.tombstones().forEach(id -> bury(id, completedFuture(null)));
   }
 
-  CompletableFuture<Void> register(ApplicationId id, String name) {
+  /** Repeating it changes nothing. The lease holds only once it is {@link #serve served}. */
+  void register(RegisterRequest request, String tenant) {
+    ApplicationId id = request.getApplication();
     if (isUnknown(id)) {
       if (live.size() + ended.size() >= LIMIT) {
         throw new CisternException(
             NO_ROOM, "The cluster has " + LIMIT + " applications that are running or being swept");
       }
-      String shown = printable(name);
-      LOG.info("Registering application {} ({})", Ids.text(id), shown);
-      live.put(id, new Live(ledger.register(id, shown), clock.now()));
+      Registration owner = registration(request, tenant);
+      LOG.info(
+          "Registering application {} ({}) of tenant {}", Ids.text(id), owner.getName(), tenant);
+      open(owner, ledger.register(owner));
     }
-    return renew(id);
   }
 
   /** Fails with {@code RELEASED} unless the application holds a lease. */
-  CompletableFuture<Void> renew(ApplicationId id) {
+  private CompletableFuture<Void> renew(ApplicationId id) {
     Live application = live.get(id);
     if (application == null) {
-      String message =
-          "Application %s has ended, or was silent for longer than coordinator.lease"
-              .formatted(Ids.text(id));
-      return proveEnded(id)
-          .thenCompose(proven -> failedFuture(new CisternException(RELEASED, message)));
+      return proveEnded(id).thenCompose(proven -> failedFuture(hasEnded(id)));
     }
-    live.put(id, new Live(application.written(), clock.now()));
+    live.put(id, new Live(application.owner(), application.written(), clock.now()));
     return application.written();
+  }
+
+  /** Renews the lease, then does the work under the lock, if the application is still running. */
+  <T> CompletableFuture<T> serve(ApplicationId id, Function<Registration, T> work) {
+    return renew(id)
+        .thenComposeAsync(
+            renewed -> {
+              Live application = live.get(id);
+              return application == null
+                  ? serve(id, work)
+                  : completedFuture(work.apply(application.owner()));
+            },
+            locked);
   }
 
   /** An unknown application is left alone: its prefix is not this cluster's to delete. */
   CompletableFuture<Void> end(ApplicationId id) {
     if (live.remove(id) != null) {
+      accounts.close(id);
       LOG.info("Ending application {}", Ids.text(id));
       return bury(id, ledger.end(id));
     }
     return proveEnded(id);
+  }
+
+  /** Ends those that were started with the secret of a tenant that no longer has one. */
+  CompletableFuture<Void> endRevoked(Predicate<String> isRevoked) {
+    List<ApplicationId> revoked =
+        live.values().stream()
+            .map(Live::owner)
+            .filter(
+                owner ->
+                    Tickets.isIssued(owner.getApplication()) && isRevoked.test(owner.getTenant()))
+            .map(Registration::getApplication)
+            .toList();
+    return CompletableFuture.allOf(
+        revoked.stream().map(this::end).toArray(CompletableFuture<?>[]::new));
   }
 
   void expire() {
@@ -125,8 +168,34 @@ final class Applications {
     return List.copyOf(live.keySet());
   }
 
-  private boolean isUnknown(ApplicationId id) {
+  boolean isUnknown(ApplicationId id) {
     return !live.containsKey(id) && !ended.containsKey(id);
+  }
+
+  private void open(Registration owner, CompletableFuture<Void> written) {
+    live.put(owner.getApplication(), new Live(owner, written, clock.now()));
+    accounts.open(owner);
+  }
+
+  private static Registration registration(RegisterRequest request, String tenant) {
+    return Registration.newBuilder()
+        .setApplication(request.getApplication())
+        .setName(printable(request.getName()))
+        .setTenant(tenant)
+        .setUser(
+            request.getUser().isEmpty()
+                ? NO_USER
+                : Amendments.checked(request.getUser(), Names::user))
+        .setTags(Amendments.checked(request.getTags(), TagQuery::parse).toString())
+        .setStartedMillis(request.getStartedMillis())
+        .build();
+  }
+
+  private static CisternException hasEnded(ApplicationId id) {
+    return new CisternException(
+        RELEASED,
+        "Application %s has ended, was released or revoked by an operator, or was silent for longer than coordinator.lease"
+            .formatted(Ids.text(id)));
   }
 
   private CompletableFuture<Void> proveEnded(ApplicationId id) {

@@ -1,6 +1,9 @@
 package dev.cistern.coordinator.leader;
 
+import dev.cistern.core.tenancy.Names;
 import dev.cistern.core.wire.ApplicationId;
+import dev.cistern.core.wire.Registration;
+import dev.cistern.core.wire.Rules;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -21,6 +24,31 @@ public interface Ledger {
   List<ApplicationId> tombstones();
 
   CompletableFuture<Void> register(ApplicationId application, String name);
+
+  /** Who held each of the {@link #leases}. */
+  default List<Registration> registrations() {
+    return leases().stream()
+        .map(
+            id ->
+                Registration.newBuilder()
+                    .setApplication(id)
+                    .setTenant(Names.DEFAULT_TENANT)
+                    .build())
+        .toList();
+  }
+
+  default CompletableFuture<Void> register(Registration application) {
+    return register(application.getApplication(), application.getName());
+  }
+
+  /** The rules when the term began. */
+  default Rules rules() {
+    return Rules.getDefaultInstance();
+  }
+
+  default CompletableFuture<Void> save(Rules rules) {
+    return confirm();
+  }
 
   /** Replaces the lease by a tombstone. */
   CompletableFuture<Void> end(ApplicationId application);

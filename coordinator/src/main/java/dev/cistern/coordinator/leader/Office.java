@@ -11,8 +11,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.cistern.core.model.Addresses;
 import dev.cistern.core.model.CisternException;
+import dev.cistern.core.rpc.AdminRpcs;
+import dev.cistern.core.rpc.CoordinatorRpcs;
 import dev.cistern.core.rpc.Router;
+import dev.cistern.core.transport.Credential;
+import dev.cistern.core.transport.Tickets;
 import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.WorkerRule.Mode;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +55,31 @@ public final class Office {
         .on(END, request -> leader().end(request))
         .on(ALLOCATE, request -> leader().allocate(request))
         .on(HEARTBEAT, request -> leader().heartbeat(request))
-        .on(STATUS, request -> completedFuture(leader().status()));
+        .on(STATUS, request -> completedFuture(leader().status()))
+        .on(AdminRpcs.DRAIN, admin((admin, worker) -> admin.setMode(worker, Mode.DRAIN)))
+        .on(AdminRpcs.EXCLUDE, admin((admin, worker) -> admin.setMode(worker, Mode.EXCLUDED)))
+        .on(AdminRpcs.INCLUDE, admin((admin, worker) -> admin.setMode(worker, Mode.INCLUDED)))
+        .on(AdminRpcs.TAG, admin(Administration::tag))
+        .on(AdminRpcs.RELEASE, admin(Administration::release))
+        .on(AdminRpcs.CONFIGURE, admin(Administration::configure))
+        .on(AdminRpcs.SETTINGS, admin(Administration::settings))
+        .on(AdminRpcs.CHANGE_KEYS, admin(Administration::changeKeys))
+        .on(AdminRpcs.RULES, admin((admin, empty) -> completedFuture(admin.rules().rules())));
+  }
+
+  /** Also enrols tenants' applications, whose tokens come from the cluster's credential. */
+  public Router router(Credential cluster) {
+    return router()
+        .onTenant(
+            CoordinatorRpcs.ENROL,
+            (tenant, request) ->
+                leader()
+                    .enrol(
+                        tenant, request, Tickets.issue(cluster, tenant, request.getApplication())));
+  }
+
+  private <Q, R> Function<Q, R> admin(BiFunction<Administration, Q, R> action) {
+    return request -> leader().administer(administration -> action.apply(administration, request));
   }
 
   private Leader leader() {

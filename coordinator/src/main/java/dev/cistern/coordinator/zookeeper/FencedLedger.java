@@ -6,6 +6,8 @@ import dev.cistern.coordinator.leader.Ledger;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.model.Ids;
 import dev.cistern.core.wire.ApplicationId;
+import dev.cistern.core.wire.Registration;
+import dev.cistern.core.wire.Rules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,18 +16,24 @@ import java.util.concurrent.Executor;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
+import org.apache.zookeeper.OpResult;
 import org.apache.zookeeper.Watcher.Event.EventType;
 import org.apache.zookeeper.ZooKeeper;
 import org.apache.zookeeper.data.Stat;
 
 /** A ledger in ZooKeeper. Every write checks that the epoch znode is as this term left it. */
 final class FencedLedger implements Ledger {
+  // The answer must stay under ZooKeeper's 1 MiB, and a registration is under 3 KiB.
+  private static final int READS_AT_ONCE = 250;
+
   private final ZooKeeper session;
   private final Znodes znodes;
   private final Executor callbacks;
   private final long epoch;
   private final int fence;
   private final List<ApplicationId> leases;
+  private final List<Registration> registrations = new ArrayList<>();
+  private final Rules rules;
   private final List<ApplicationId> tombstones;
   private final CompletableFuture<String> broken = new CompletableFuture<>();
 
@@ -38,6 +46,19 @@ final class FencedLedger implements Ledger {
     this.fence = fence;
     leases = applicationsUnder(session, znodes.leases());
     tombstones = applicationsUnder(session, znodes.tombstones());
+    rules = Znodes.parse(Rules.parser(), session.getData(znodes.rules(), false, null));
+    for (int from = 0; from < leases.size(); from += READS_AT_ONCE) {
+      List<ApplicationId> some =
+          leases.subList(from, Math.min(leases.size(), from + READS_AT_ONCE));
+      for (OpResult read :
+          session.multi(some.stream().map(id -> Op.getData(znodes.lease(id))).toList())) {
+        if (!(read instanceof OpResult.GetDataResult lease)) {
+          throw KeeperException.create(
+              KeeperException.Code.get(((OpResult.ErrorResult) read).getErr()));
+        }
+        registrations.add(Znodes.parse(Registration.parser(), lease.getData()));
+      }
+    }
   }
 
   /**
@@ -81,13 +102,34 @@ final class FencedLedger implements Ledger {
 
   @Override
   public CompletableFuture<Void> register(ApplicationId application, String name) {
-    return commit(create(znodes.lease(application), name));
+    return register(Registration.newBuilder().setApplication(application).setName(name).build());
+  }
+
+  @Override
+  public List<Registration> registrations() {
+    return List.copyOf(registrations);
+  }
+
+  @Override
+  public CompletableFuture<Void> register(Registration application) {
+    return commit(create(znodes.lease(application.getApplication()), Znodes.value(application)));
+  }
+
+  @Override
+  public Rules rules() {
+    return rules;
+  }
+
+  @Override
+  public CompletableFuture<Void> save(Rules changed) {
+    return commit(Op.setData(znodes.rules(), Znodes.value(changed), -1));
   }
 
   @Override
   public CompletableFuture<Void> end(ApplicationId application) {
     return commit(
-        Op.delete(znodes.lease(application), -1), create(znodes.tombstone(application), "ended"));
+        Op.delete(znodes.lease(application), -1),
+        create(znodes.tombstone(application), Znodes.value("ended")));
   }
 
   @Override
@@ -100,8 +142,8 @@ final class FencedLedger implements Ledger {
     return commit();
   }
 
-  private Op create(String path, String text) {
-    return Op.create(path, Znodes.value(text), znodes.getDefaultAcl(), CreateMode.PERSISTENT);
+  private Op create(String path, byte[] value) {
+    return Op.create(path, value, znodes.getDefaultAcl(), CreateMode.PERSISTENT);
   }
 
   private CompletableFuture<Void> commit(Op... writes) {

@@ -2,10 +2,15 @@ package dev.cistern.coordinator.zookeeper;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
 import dev.cistern.core.model.Ids;
+import dev.cistern.core.rpc.Rpc;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.wire.ApplicationId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.curator.framework.api.ACLProvider;
 import org.apache.zookeeper.CreateMode;
@@ -33,6 +38,10 @@ record Znodes(String cluster) implements ACLProvider {
     return home() + "/epoch";
   }
 
+  String rules() {
+    return home() + "/rules";
+  }
+
   String leases() {
     return home() + "/leases";
   }
@@ -57,6 +66,14 @@ record Znodes(String cluster) implements ACLProvider {
     return versioned(text).getBytes(UTF_8);
   }
 
+  static byte[] value(MessageLite message) {
+    return ByteString.copyFromUtf8(VERSION).concat(message.toByteString()).toByteArray();
+  }
+
+  static <M> M parse(Parser<M> parser, byte[] value) {
+    return Rpc.parse(parser, Arrays.copyOfRange(value, VERSION.length(), value.length));
+  }
+
   /** Every term reads the epoch first, so its version stands for the whole layout. */
   long readEpoch(ZooKeeper session, Stat into) throws KeeperException, InterruptedException {
     byte[] bytes = session.getData(epoch(), false, into);
@@ -70,9 +87,10 @@ record Znodes(String cluster) implements ACLProvider {
   }
 
   void createMissing(ZooKeeper session) throws KeeperException, InterruptedException {
-    for (String path : List.of(ROOT, home(), election(), leases(), tombstones(), epoch())) {
+    for (String path :
+        List.of(ROOT, home(), election(), leases(), tombstones(), rules(), epoch())) {
       if (session.exists(path, false) == null) {
-        byte[] value = path.equals(epoch()) ? value("0") : new byte[0];
+        byte[] value = path.equals(epoch()) ? value("0") : value("");
         try {
           session.create(path, value, getAclForPath(path), CreateMode.PERSISTENT);
         } catch (KeeperException.NodeExistsException e) {

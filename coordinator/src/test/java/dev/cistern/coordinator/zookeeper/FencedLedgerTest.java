@@ -123,9 +123,10 @@ class FencedLedgerTest {
     ledger.end(OTHER).join();
 
     assertThat(session.getChildren(HOME, false))
-        .containsExactlyInAnyOrder("election", "epoch", "leases", "tombstones");
+        .containsExactlyInAnyOrder("election", "epoch", "leases", "rules", "tombstones");
     assertThat(text("/epoch")).isEqualTo("v1 1");
-    assertThat(text("/leases/00000000000000000000000000000001")).isEqualTo("v1 nächtlich");
+    assertThat(text("/leases/00000000000000000000000000000001"))
+        .isEqualTo("v1 \n\t\21\1\0\0\0\0\0\0\0\22\nnächtlich");
     assertThat(text("/tombstones/00000000000000000000000000000abc")).isEqualTo("v1 ended");
     for (String path : ZKUtil.listSubTreeBFS(session, HOME)) {
       assertThat(session.getACL(path, new Stat()))

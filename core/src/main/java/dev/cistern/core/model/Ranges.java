@@ -2,8 +2,10 @@ package dev.cistern.core.model;
 
 import dev.cistern.core.wire.Interval;
 import dev.cistern.core.wire.Range;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 
 /** Arithmetic on ranges of partitions or producers, and on intervals of a log. */
 public final class Ranges {
@@ -47,5 +49,20 @@ public final class Ranges {
   /** {@code first-last}, which is also the name of the segment that holds the interval. */
   public static String text(Interval interval) {
     return interval.getFirst() + "-" + interval.getLast();
+  }
+
+  /** Cuts 0 to {@code size} into a range for each share: one element, and its part of the rest. */
+  public static List<Range> divide(int size, List<Integer> shares) {
+    long total = shares.stream().mapToLong(Integer::longValue).sum();
+    List<Range> ranges = new ArrayList<>();
+    long dealt = 0;
+    int start = 0;
+    for (int share : shares) {
+      dealt += share;
+      int end = ranges.size() + 1 + (int) ((size - shares.size()) * dealt / total);
+      ranges.add(of(start, end));
+      start = end;
+    }
+    return ranges;
   }
 }

@@ -68,13 +68,15 @@ public final class Body {
     }
   }
 
-  private static void copy(FileRegion region, ByteBuf into) throws IOException {
+  /** Moves the next part of a region into a buffer, until one is exhausted or the other is full. */
+  public static void copy(FileRegion region, ByteBuf into) throws IOException {
     WritableByteChannel channel =
         new WritableByteChannel() {
           @Override
           public int write(ByteBuffer source) {
-            int count = source.remaining();
-            into.writeBytes(source);
+            int count = Math.min(source.remaining(), into.writableBytes());
+            into.writeBytes(source.slice(source.position(), count));
+            source.position(source.position() + count);
             return count;
           }
 
@@ -86,7 +88,7 @@ public final class Body {
           @Override
           public void close() {}
         };
-    while (region.transferred() < region.count()) {
+    while (region.transferred() < region.count() && into.isWritable()) {
       if (region.transferTo(channel, region.transferred()) <= 0) {
         throw new EOFException("A file is shorter than its region");
       }

@@ -13,6 +13,7 @@ import dev.cistern.core.wire.HeartbeatResponse;
 import dev.cistern.core.wire.Lease;
 import dev.cistern.core.wire.RegisterRequest;
 import dev.cistern.core.wire.RenewRequest;
+import dev.cistern.core.wire.Ticket;
 
 /** What the leading coordinator answers. The others fail with {@code NOT_LEADER}. */
 public final class CoordinatorRpcs {
@@ -64,6 +65,13 @@ public final class CoordinatorRpcs {
   /** The cluster as of each worker's last heartbeat. */
   public static final Rpc<Empty, ClusterStatus> STATUS =
       new Rpc<>(6, Lane.CONTROL, ofSeconds(10), Empty.parser(), ClusterStatus.parser(), null);
+
+  /**
+   * For tenants alone: registers an application and issues its token. The request's id only seeds
+   * the real one, so that a tenant can name no application but its own.
+   */
+  public static final Rpc<RegisterRequest, Ticket> ENROL =
+      new Rpc<>(7, Lane.CONTROL, ofSeconds(10), RegisterRequest.parser(), Ticket.parser(), null);
 
   private CoordinatorRpcs() {}
 }

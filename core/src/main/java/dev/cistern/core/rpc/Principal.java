@@ -7,6 +7,12 @@ public sealed interface Principal {
   /** A coordinator, a worker, or their operator. */
   record Server() implements Principal {}
 
+  /**
+   * The holder of one of a tenant's secrets, who can only start applications. The secret may have
+   * been revoked since: only the leading coordinator can tell.
+   */
+  record Tenant(String name, long key) implements Principal {}
+
   /** One application, which reaches only its own data. */
   record Application(ApplicationId id) implements Principal {}
 }

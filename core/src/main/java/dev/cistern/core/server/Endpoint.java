@@ -5,6 +5,7 @@ import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.transport.NettyServer;
+import dev.cistern.core.transport.Tls;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -25,7 +26,8 @@ public record Endpoint(
 
   public NettyServer bind(Settings settings, int threads) {
     try {
-      return NettyServer.bind(settings.get(host), settings.get(port), threads);
+      return NettyServer.bind(
+          settings.get(host), settings.get(port), threads, Tls.server(settings));
     } catch (BindException e) {
       throw new SettingException(
           "Cannot listen on %s: %s. Change %s or %s."

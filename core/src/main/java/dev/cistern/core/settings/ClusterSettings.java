@@ -16,7 +16,9 @@ public final class ClusterSettings {
           text -> Addresses.parse(text, COORDINATOR_PORT));
 
   public static final Setting<String> SECRET =
-      Setting.secret("secret", "The cluster's shared secret, which every connection must prove.");
+      Setting.secret(
+          "secret",
+          "The cluster's secret or, for a job, its tenant's. Also file:PATH or env:NAME.");
 
   public static final Setting<String> CLUSTER =
       Setting.text(

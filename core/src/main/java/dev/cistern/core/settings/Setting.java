@@ -44,6 +44,16 @@ public record Setting<T>(
     return text(key, defaultText, description).map(text -> Values.size(text, min, max));
   }
 
+  /** A ceiling that is off until it is set. {@code unlimited} reads as the largest long. */
+  public static Setting<Long> limit(Setting<? extends Number> amount) {
+    return text(amount.key(), "unlimited", amount.description())
+        .map(
+            text ->
+                text.equalsIgnoreCase("unlimited")
+                    ? Long.MAX_VALUE
+                    : amount.parser().apply(text).longValue());
+  }
+
   /** A duration of at least {@code min}, such as {@code 30s}. */
   public static Setting<Duration> duration(
       String key, String defaultText, String min, String description) {

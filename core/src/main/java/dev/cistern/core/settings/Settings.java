@@ -48,11 +48,13 @@ public final class Settings {
             () -> new SettingException(nameOf(setting) + " is not set. " + setting.description()));
   }
 
+  /** A secret written {@code file:PATH} or {@code env:NAME} is read from there now. */
   public <T> Optional<T> find(Setting<T> setting) {
     String given = values.getOrDefault(setting.key(), "");
     String text = given.isEmpty() ? setting.defaultText() : given;
     try {
-      return Optional.ofNullable(text).map(setting.parser());
+      Optional<String> found = Optional.ofNullable(text);
+      return (setting.secret() ? found.map(Secrets::resolve) : found).map(setting.parser());
     } catch (IllegalArgumentException e) {
       String shown = setting.secret() ? "" : " '" + text + "'";
       throw new SettingException(
@@ -73,7 +75,8 @@ public final class Settings {
         throw new SettingException("Unknown setting " + prefix + key + "." + nearest(key, keys));
       }
     }
-    known.forEach(this::find);
+    // A secret's file may exist only on the machine that needs it.
+    known.stream().filter(setting -> !setting.secret()).forEach(this::find);
   }
 
   /** These settings, with the given values filling in for keys that are missing. */

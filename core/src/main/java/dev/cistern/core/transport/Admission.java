@@ -1,6 +1,7 @@
 package dev.cistern.core.transport;
 
 import dev.cistern.core.model.CisternException;
+import dev.cistern.core.rpc.Principal;
 import dev.cistern.core.wire.ErrorCode;
 import io.netty.buffer.ByteBuf;
 import java.util.concurrent.CompletableFuture;
@@ -18,4 +19,9 @@ public interface Admission {
    * so it must complete in bounded time. On failure the body is skipped, and the call fails alike.
    */
   CompletableFuture<ByteBuf> admit(int length);
+
+  /** The admission for one connection, for servers that treat callers differently. */
+  default Admission of(Principal caller) {
+    return this;
+  }
 }

@@ -129,6 +129,7 @@ final class ClientConnection extends FrameReader {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
+    Tls.refusal(error).ifPresent(reason -> fail(ErrorCode.DENIED, reason));
     boolean denied = CisternException.of(error).code() == ErrorCode.DENIED;
     fail(denied ? ErrorCode.DENIED : ErrorCode.UNREACHABLE, String.valueOf(error.getMessage()));
   }

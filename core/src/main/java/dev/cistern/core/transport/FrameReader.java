@@ -3,6 +3,7 @@ package dev.cistern.core.transport;
 import com.google.protobuf.MessageLite;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.Body;
+import dev.cistern.core.rpc.Principal;
 import dev.cistern.core.wire.ErrorCode;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -39,7 +40,7 @@ abstract class FrameReader extends ChannelInboundHandlerAdapter {
   }
 
   protected final Channel channel;
-  private final Admission admission;
+  private Admission admission;
   private final ArrayDeque<ByteBuf> input = new ArrayDeque<>();
   private final byte[] prefixBytes = new byte[FramePrefix.BYTES];
   private State state = State.PREFIX;
@@ -75,6 +76,11 @@ abstract class FrameReader extends ChannelInboundHandlerAdapter {
     maxBodyBytes = MAX_BODY_BYTES;
   }
 
+  /** From now on, bodies get memory as this caller's. A tenant's secret gives no right to any. */
+  final void admitFor(Principal caller) {
+    admission = caller instanceof Principal.Tenant ? Admission.NO_BODIES : admission.of(caller);
+  }
+
   /** Why the other end would drop the connection over this frame, or null if it would take it. */
   static @Nullable CisternException checkSize(MessageLite message, Body body, int messageLimit) {
     boolean fits = message.getSerializedSize() <= messageLimit && body.length() <= MAX_BODY_BYTES;
@@ -102,7 +108,10 @@ abstract class FrameReader extends ChannelInboundHandlerAdapter {
 
   @Override
   public final void handlerAdded(ChannelHandlerContext context) {
-    channel.config().setRecvByteBufAllocator(new IntoBody());
+    // Behind TLS, what the socket holds is not yet the body.
+    if (context.pipeline().first() == this) {
+      channel.config().setRecvByteBufAllocator(new IntoBody());
+    }
   }
 
   @Override

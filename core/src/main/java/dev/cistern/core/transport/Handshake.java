@@ -30,6 +30,8 @@ record Handshake(Credential credential, Hello hello, Challenge challenge) {
     Hello.Builder hello = Hello.newBuilder().setProtocolVersion(PROTOCOL_VERSION).setNonce(nonce());
     if (principal instanceof Principal.Application application) {
       hello.setApplication(application.id());
+    } else if (principal instanceof Principal.Tenant tenant) {
+      hello.setTenant(tenant.name()).setTenantKey(tenant.key());
     }
     return hello.build();
   }
@@ -43,11 +45,7 @@ record Handshake(Credential credential, Hello hello, Challenge challenge) {
           "the client speaks protocol version %d, and the server version %d"
               .formatted(hello.getProtocolVersion(), PROTOCOL_VERSION));
     }
-    Principal claimed =
-        hello.hasApplication()
-            ? new Principal.Application(hello.getApplication())
-            : new Principal.Server();
-    Credential expected = own.derive(claimed).orElseThrow(Handshake::wrongSecret);
+    Credential expected = own.derive(claimedIn(hello)).orElseThrow(Handshake::wrongSecret);
     return new Handshake(expected, hello, Challenge.newBuilder().setNonce(nonce()).build());
   }
 
@@ -61,6 +59,15 @@ record Handshake(Credential credential, Hello hello, Challenge challenge) {
     if (!MessageDigest.isEqual(given, proof(side).getMac().toByteArray())) {
       throw wrongSecret();
     }
+  }
+
+  private static Principal claimedIn(Hello hello) {
+    if (hello.hasApplication()) {
+      return new Principal.Application(hello.getApplication());
+    }
+    return hello.getTenant().isEmpty()
+        ? new Principal.Server()
+        : new Principal.Tenant(hello.getTenant(), hello.getTenantKey());
   }
 
   private static CisternException wrongSecret() {

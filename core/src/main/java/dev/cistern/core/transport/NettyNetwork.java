@@ -30,6 +30,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
   private final Credential credential;
   private final BufferPool pool;
   private final Duration silenceLimit;
+  private final Tls tls;
   private final EventLoops loops;
   // A look-up can block, which a network thread must not.
   private final ExecutorService resolver =
@@ -47,16 +48,26 @@ public final class NettyNetwork implements Network, AutoCloseable {
    * @param pool where the bodies of replies are put
    * @param silenceLimit after how long without a byte a server counts as unreachable
    */
-  public NettyNetwork(Credential credential, BufferPool pool, int threads, Duration silenceLimit) {
+  public NettyNetwork(
+      Credential credential, BufferPool pool, int threads, Duration silenceLimit, Tls tls) {
+    this.tls = tls;
     this.credential = credential;
     this.pool = pool;
     this.silenceLimit = silenceLimit;
     this.loops = new EventLoops("cistern-client", threads);
   }
 
+  public NettyNetwork(Credential credential, BufferPool pool, int threads, Duration silenceLimit) {
+    this(credential, pool, threads, silenceLimit, Tls.NONE);
+  }
+
   /** For control calls alone. */
+  public NettyNetwork(Credential credential, Tls tls) {
+    this(credential, new BufferPool(0), 1, DEFAULT_SILENCE_LIMIT, tls);
+  }
+
   public NettyNetwork(Credential credential) {
-    this(credential, new BufferPool(0), 1, DEFAULT_SILENCE_LIMIT);
+    this(credential, Tls.NONE);
   }
 
   @Override
@@ -103,6 +114,7 @@ public final class NettyNetwork implements Network, AutoCloseable {
     channel.config().setConnectTimeoutMillis((int) silenceLimit.toMillis());
     ClientConnection connection =
         new ClientConnection(channel, Addresses.text(to), credential, pool, silenceLimit);
+    tls.secureClient(channel, to);
     channel.pipeline().addLast(connection);
     EventLoop loop = loops.group().next();
     loop.register(channel);

@@ -37,6 +37,11 @@ public final class NettyServer implements AutoCloseable {
    * @throws BindException if the port is in use or the host is not this machine
    */
   public static NettyServer bind(String host, int port, int threads) throws BindException {
+    return bind(host, port, threads, Tls.NONE);
+  }
+
+  /** With TLS, clients that do not use it are refused. */
+  public static NettyServer bind(String host, int port, int threads, Tls tls) throws BindException {
     InetSocketAddress address = new InetSocketAddress(host, port);
     if (address.isUnresolved()) {
       throw new BindException("No such host is known");
@@ -55,6 +60,7 @@ public final class NettyServer implements AutoCloseable {
                   @Override
                   protected void initChannel(Channel channel) {
                     Service ready = service.join();
+                    tls.secureServer(channel);
                     channel
                         .pipeline()
                         .addLast(

@@ -12,6 +12,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import java.io.IOException;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,7 +51,9 @@ final class ServerConnection extends FrameReader {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable error) {
-    if (!(error instanceof IOException)) {
+    if (error.getCause() instanceof SSLException refusal) {
+      LOG.warn("TLS with {} failed: {}", channel.remoteAddress(), refusal.getMessage());
+    } else if (!(error instanceof IOException)) {
       CisternException failure = CisternException.of(error);
       LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), failure.getMessage());
       FramePrefix.send(channel, Kind.FAILURE, 0, failure.toFailure());
@@ -97,6 +100,7 @@ final class ServerConnection extends FrameReader {
       handshake.check(Side.CLIENT, message);
       caller = handshake.credential().principal();
       trust(MAX_REQUEST_BYTES);
+      admitFor(caller);
       FramePrefix.send(channel, Kind.HANDSHAKE, 0, handshake.proof(Side.SERVER));
     }
   }
