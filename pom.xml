@@ -29,6 +29,7 @@
     <module>examples</module>
     <module>benchmarks</module>
     <module>integration-tests</module>
+    <module>chaos</module>
   </modules>
 
   <properties>

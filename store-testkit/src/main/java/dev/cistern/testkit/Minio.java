@@ -97,6 +97,11 @@ public final class Minio implements AutoCloseable {
     server.kill();
   }
 
+  /** Sends SIGTERM, and does not wait for the server to end. */
+  public void terminate() throws IOException {
+    server.signal("TERM");
+  }
+
   /** Starts the server again on the same port and data, killing it first if it runs. */
   public void restart() throws IOException {
     server.kill();

@@ -7,7 +7,7 @@ interface MinioServer {
   /** Starts the server, and returns once the probe passes. */
   void start(Processes.Probe ready) throws IOException;
 
-  /** Sends STOP or CONT. */
+  /** Sends STOP, CONT or TERM. */
   void signal(String name) throws IOException;
 
   void kill();

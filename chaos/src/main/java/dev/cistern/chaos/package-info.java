@@ -1,0 +1,5 @@
+/** The chaos command. */
+@NullMarked
+package dev.cistern.chaos;
+
+import org.jspecify.annotations.NullMarked;
