@@ -6,6 +6,7 @@ import dev.cistern.core.time.Scheduler;
 import dev.cistern.worker.runtime.Context;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -104,7 +105,7 @@ public final class Disk {
     unwritten += claimed;
     file.retain();
     context.work(
-        () -> file.write(source, context.pool()),
+        () -> Folder.write(directory, claimed, () -> file.write(source, context.pool())),
         index -> {
           // After the deadline the file was discarded, at the length that it had claimed.
           if (!result.isDone()) {
@@ -116,7 +117,12 @@ public final class Disk {
         },
         error -> {
           over.run();
-          fail(error);
+          if (error instanceof Folder.FullException) {
+            // Its files can still be read. The next probe finds out when there is space again.
+            usable = 0;
+          } else {
+            fail(error);
+          }
           result.completeExceptionally(error);
         });
     return result;
@@ -220,7 +226,10 @@ public final class Disk {
     context.work(
         () -> {
           for (SegmentFile file : round) {
-            Files.deleteIfExists(file.path());
+            // A folder that has gone may come back, with the file still in it.
+            if (!Files.deleteIfExists(file.path()) && !Files.isDirectory(directory)) {
+              throw new NoSuchFileException(directory.toString());
+            }
           }
           return round;
         },

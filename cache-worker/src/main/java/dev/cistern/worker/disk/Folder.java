@@ -3,6 +3,7 @@ package dev.cistern.worker.disk;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.cistern.core.memory.SharedLoads;
 import dev.cistern.core.settings.SettingException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,6 +17,12 @@ import java.util.stream.Stream;
 /** The blocking work on a cache folder as a whole. */
 public final class Folder {
   private static final int PROBE_BYTES = 4096;
+
+  static final class FullException extends IOException {
+    FullException(IOException cause) {
+      super("The disk is full", cause);
+    }
+  }
 
   private Folder() {}
 
@@ -41,12 +48,29 @@ public final class Folder {
     return channel;
   }
 
+  /** Runs a write of so many bytes, and tells a full disk from a broken one if it fails. */
+  static <T> T write(Path directory, long bytes, SharedLoads.Load<T> write) throws IOException {
+    try {
+      return write.run();
+    } catch (IOException e) {
+      throw usable(directory) < bytes + PROBE_BYTES ? new FullException(e) : e;
+    }
+  }
+
   /** Writes through to the device, and returns the usable space. */
   static long probe(Path directory) throws IOException {
     try (FileChannel channel = FileChannel.open(directory.resolve("probe"), CREATE, WRITE)) {
       channel.write(ByteBuffer.allocate(PROBE_BYTES), 0);
       channel.force(false);
+    } catch (IOException e) {
+      if (usable(directory) >= PROBE_BYTES) {
+        throw e;
+      }
     }
+    return usable(directory);
+  }
+
+  private static long usable(Path directory) throws IOException {
     return Files.getFileStore(directory).getUsableSpace();
   }
 
