@@ -19,10 +19,12 @@
   <modules>
     <module>core</module>
     <module>store-testkit</module>
+    <module>simulation-testkit</module>
     <module>storage-adapters</module>
     <module>coordinator</module>
     <module>cache-worker</module>
     <module>client</module>
+    <module>simulation</module>
     <module>client-spark</module>
     <module>spark-testkit</module>
     <module>cli</module>

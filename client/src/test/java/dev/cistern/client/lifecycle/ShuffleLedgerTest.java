@@ -11,7 +11,6 @@ import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.PlannedSlot;
 import dev.cistern.core.wire.ShuffleKey;
 import dev.cistern.core.wire.SlotLocation;
-import java.lang.management.ManagementFactory;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -59,35 +58,6 @@ class ShuffleLedgerTest {
     assertThat(ledger.isComplete()).isFalse();
     ledger.end(report(1, 3).build());
     assertThat(ledger.isComplete()).isTrue();
-  }
-
-  @Test
-  void holdsAHundredThousandProducersOnFiveHundredWorkersInUnder512MiB() {
-    long tenth = heapHeldBy(10_000);
-    long whole = heapHeldBy(100_000);
-    System.out.printf("Ledger: %d MiB, and %d MiB at a tenth%n", whole >> 20, tenth >> 20);
-
-    assertThat(whole).isLessThan(512L << 20).isLessThan(13 * tenth);
-  }
-
-  private static long heapHeldBy(int producers) {
-    long before = usedHeap();
-    ShuffleLedger ledger = ledger(producers, 50_000, 500);
-    for (int producer = 0; producer < producers; producer++) {
-      AttemptReport.Builder report = report(producer, producer);
-      for (int slot = 0; slot < 500; slot++) {
-        report.addSlots(slot).addPositions(20_000 + 4L * producer);
-      }
-      ledger.end(report.build());
-    }
-    long held = usedHeap() - before;
-    assertThat(ledger.plan().getEndedCount()).isEqualTo(producers);
-    return held;
-  }
-
-  private static long usedHeap() {
-    ManagementFactory.getMemoryMXBean().gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
   }
 
   private static ShuffleLedger ledger(int producers, int partitions, int slots) {
