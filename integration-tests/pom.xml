@@ -12,7 +12,9 @@
   <description>Spark jobs on the packaged jar, against real servers and stores.</description>
 
   <properties>
-    <test.jvm.args>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</test.jvm.args>
+    <!-- Small jobs end before the optimizing compiler pays. -->
+    <jit.level>1</jit.level>
+    <test.jvm.args>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=${jit.level} -XX:ReservedCodeCacheSize=256m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</test.jvm.args>
     <excluded.tags>long</excluded.tags>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
   </properties>
@@ -66,10 +68,23 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Only for the build order. -->
+    <!-- Two only for the build order. -->
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-client-spark</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-cli</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
@@ -99,6 +114,7 @@
             <SPARK_SCALA_VERSION>${scala.binary.version}</SPARK_SCALA_VERSION>
           </environmentVariables>
           <systemPropertyVariables>
+            <jit.level>${jit.level}</jit.level>
             <junit.jupiter.execution.timeout.default>20m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
@@ -111,6 +127,17 @@
       <id>long</id>
       <properties>
         <excluded.tags />
+      </properties>
+    </profile>
+    <profile>
+      <id>large-tpch</id>
+      <activation>
+        <property>
+          <name>tpch.scale</name>
+        </property>
+      </activation>
+      <properties>
+        <jit.level>4</jit.level>
       </properties>
     </profile>
   </profiles>

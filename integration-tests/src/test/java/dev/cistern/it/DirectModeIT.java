@@ -4,14 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.cistern.core.store.StoredObject;
+import dev.cistern.it.support.Command;
+import dev.cistern.it.support.Driver;
 import dev.cistern.it.support.Fixtures;
 import dev.cistern.it.support.Fixtures.StoreKind;
+import dev.cistern.it.support.Folders;
 import dev.cistern.it.support.Shuffle;
 import dev.cistern.it.support.Spark;
 import dev.cistern.it.support.TestStore;
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -81,6 +89,27 @@ final class DirectModeIT {
       assertThat(fixtures.minio().traffic().bytesReceived() - before)
           .isGreaterThan(store.bytes() + (16 << 20));
     }
+  }
+
+  @Test
+  void gcDeletesWhatAKilledDriverLeftOnlyWhenItIsOldAndWhenTold() throws Exception {
+    TestStore store = fixtures.newStore(StoreKind.FOLDER);
+    String uri = store.settings().get("store");
+    List<String> list = List.of("gc", "--store", uri);
+    List<String> delete = List.of("gc", "--store", uri, "--delete");
+    Driver.start(4, store.directMode()).close();
+    assertThat(Command.cistern(delete)).contains("0 of 1 deleted");
+
+    Path root = Path.of(URI.create(uri));
+    FileTime yesterday = FileTime.from(Instant.now().minus(Duration.ofDays(1)));
+    for (File file : Folders.contents(root)) {
+      Files.setLastModifiedTime(file.toPath(), yesterday);
+    }
+    assertThat(Command.cistern(list)).contains("1 of 1 dead");
+    assertThat(store.bytes()).isGreaterThan(4 << 20);
+
+    assertThat(Command.cistern(delete)).contains("1 of 1 deleted");
+    assertThat(Folders.contents(root)).isEmpty();
   }
 
   /** Each attempt has a slot of its own, which is a folder of segments. */

@@ -22,10 +22,16 @@ public final class Folders {
             .toList();
   }
 
-  /** Leaves out files deleted meanwhile, so that the sum is of files that existed together. */
   public static long bytes(Path folder) {
+    return bytes(folder, "");
+  }
+
+  /** Leaves out files deleted meanwhile, so that the sum is of files that existed together. */
+  public static long bytes(Path folder, String suffix) {
     Map<File, Long> lengths =
-        contents(folder).stream().collect(Collectors.toMap(file -> file, File::length));
+        contents(folder).stream()
+            .filter(file -> file.getName().endsWith(suffix))
+            .collect(Collectors.toMap(file -> file, File::length));
     return lengths.keySet().stream().filter(File::isFile).mapToLong(lengths::get).sum();
   }
 }

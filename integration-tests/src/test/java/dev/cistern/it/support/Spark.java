@@ -69,7 +69,8 @@ public final class Spark implements AutoCloseable {
     all.put("spark.executor.extraClassPath", System.getProperty("java.class.path"));
     all.put(
         "spark.executor.extraJavaOptions",
-        "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m");
+        "-XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -XX:TieredStopAtLevel="
+            + Integer.getInteger("jit.level", 1));
     all.put("spark.scheduler.minRegisteredResourcesRatio", "1");
     all.put("spark.cores.max", Integer.toString(EXECUTORS));
     // Spark's launcher wants a home with a jars folder, and takes another than SPARK_HOME only so.
