@@ -30,6 +30,7 @@
     <module>cli</module>
     <module>examples</module>
     <module>benchmarks</module>
+    <module>load-driver</module>
     <module>integration-tests</module>
     <module>chaos</module>
   </modules>

@@ -22,7 +22,8 @@ import java.nio.file.Path;
  * large cache holds no descriptors.
  */
 public final class SegmentFile extends AbstractReferenceCounted implements SegmentBytes {
-  // Small enough to stay in the processor's cache between the copy in and the copy out.
+  // Small enough to stay in the processor's cache between the copy in and the copy out. Whole,
+  // aligned writes also cost the page cache least.
   private static final int STAGING_BYTES = 256 << 10;
 
   private final Disk disk;
@@ -63,15 +64,15 @@ public final class SegmentFile extends AbstractReferenceCounted implements Segme
       SegmentIndex index =
           source.writeTo(
               (from, offset, count) -> {
-                if (count > staging.remaining()) {
-                  writeAll(channel, staging.flip());
-                  staging.clear();
-                }
-                if (count > staging.remaining()) {
-                  writeAll(channel, from.slice(offset, count));
-                } else {
+                for (int done = 0; done < count; ) {
                   int at = staging.position();
-                  staging.put(at, from, offset, count).position(at + count);
+                  int part = Math.min(count - done, staging.remaining());
+                  staging.put(at, from, offset + done, part).position(at + part);
+                  done += part;
+                  if (!staging.hasRemaining()) {
+                    writeAll(channel, staging.flip());
+                    staging.clear();
+                  }
                 }
               });
       writeAll(channel, staging.flip());
