@@ -46,6 +46,7 @@ public final class Cache {
   private final StoreCopies storeCopies;
   private final Pushes pushes;
   private final Reads reads;
+  private final Succession succession;
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
   private long epoch;
   private boolean leaving;
@@ -59,6 +60,7 @@ public final class Cache {
     tiers = new Tiers(context, slots, catalog);
     storeCopies = new StoreCopies(context, catalog);
     pushes = new Pushes(context, slots, tiers.sealer(), tiers.holdings());
+    succession = new Succession(context, slots, tiers.offloader(), this::takeOver);
     reads = new Reads(context, slots, tiers.sealer(), tiers.holdings(), storeCopies);
   }
 
@@ -215,6 +217,7 @@ public final class Cache {
       context.platform().scheduler().schedule(TICK, () -> owner.execute(this::tick));
       tiers.tick();
       storeCopies.tick();
+      succession.tick();
     }
   }
 

@@ -43,9 +43,7 @@ final class Pushes {
   }
 
   CompletableFuture<Empty> replicate(ReplicateRequest request, ByteBuf body) {
-    if (request.getOffloaded() > 0) {
-      context.owner().execute(() -> discardStored(request));
-    }
+    context.owner().execute(() -> hearPrimary(request));
     return body.isReadable()
         ? withBatch(request.getSlot(), body, (slot, batch) -> follow(slot, batch, request))
         : CompletableFuture.completedFuture(Empty.getDefaultInstance());
@@ -146,11 +144,17 @@ final class Pushes {
     return sealer.append(slot, batch);
   }
 
-  private void discardStored(ReplicateRequest request) {
+  private void hearPrimary(ReplicateRequest request) {
     Slot slot = slots.find(request.getSlot());
-    if (slot == null || !slot.markStored(Ranges.interval(1, request.getOffloaded()))) {
-      return;
+    if (slot != null) {
+      slot.hearPrimary();
+      if (slot.markStored(Ranges.interval(1, request.getOffloaded()))) {
+        discardStored(slot);
+      }
     }
+  }
+
+  private void discardStored(Slot slot) {
     if (slot.last() <= slot.watermark()) {
       sealer.cut(slot);
     }

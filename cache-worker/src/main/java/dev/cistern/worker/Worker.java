@@ -38,8 +38,7 @@ import org.slf4j.LoggerFactory;
 /** A running cache worker: its logic, given real sockets, threads, disks and a store. */
 public final class Worker implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
-  // Most of them wait for the store.
-  private static final int READ_THREADS = 32;
+  private static final int READ_THREADS = 16;
   private static final int MAX_NETWORK_THREADS = 16;
 
   private final Address address;

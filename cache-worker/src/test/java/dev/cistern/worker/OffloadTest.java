@@ -91,6 +91,36 @@ final class OffloadTest extends CacheTest {
   }
 
   @Test
+  void aReleaseAfterAnUploadWithNoAnswerSaysThatItsObjectMayStillCome() {
+    SlotClient slot = new Host().start().slot(0).reserve();
+    store.down = true;
+    slot.pushAll(1, 4, BATCH);
+    world.runFor(ofSeconds(1));
+    store.down = false;
+
+    assertThat(slot.release()).isFalse();
+  }
+
+  @Test
+  void aSegmentLargerThanUsualEvictsEnoughToReachTheDisk() {
+    Host host = new Host();
+    host.cacheBytes = 8 * SEGMENT;
+    SlotClient slot = host.start().slot(0).reserve();
+    slot.pushAll(1, 200, BATCH);
+    world.runFor(ofSeconds(60));
+    store.down = true;
+    slot.push(201, 3 * SEGMENT);
+
+    host.cache.drain();
+    world.runFor(ofSeconds(5));
+    host.crash();
+
+    host.start();
+    store.down = false;
+    world.runUntil(ofSeconds(20), "all is offloaded", () -> stored(slot) == 201);
+  }
+
+  @Test
   void readersOfAnAdoptedSlotShareTheStoresBytes() {
     SlotClient owner = new Host().start().slot(0).reserve();
     for (int number = 1; number <= 4; number++) {

@@ -1,6 +1,7 @@
 package dev.cistern.worker;
 
 import static dev.cistern.worker.SlotClient.assertFails;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,6 +58,27 @@ final class ReplicaTest extends CacheTest {
     assertThat(stored(primary)).isEqualTo(10);
     assertThat(replica.report().getOffloadedBytes()).isLessThan(3L * BATCH);
     new Host().start().slot(0).assertHolds(10);
+  }
+
+  @Test
+  void aReplicaTakesOverUnaskedOnceItsPrimaryIsSilent() {
+    primary.pushAll(1, 10, BATCH);
+    primary.commit();
+    first.crash();
+
+    world.runUntil(ofSeconds(60), "the tail is offloaded", () -> stored(primary) == 10);
+  }
+
+  @Test
+  void aLongOutageOfTheStoreIsNoReasonToTakeOver() {
+    store.down = true;
+    primary.pushAll(1, 10, BATCH);
+    world.runFor(ofMinutes(5));
+    store.down = false;
+    primary.pushAll(11, 12, BATCH);
+
+    world.runUntil(ofSeconds(60), "all is offloaded", () -> stored(primary) == 12);
+    assertThat(replica.report().getOffloadedBytes()).isZero();
   }
 
   @Test

@@ -39,6 +39,7 @@ public final class Slot {
   private long last;
   private long length;
   private long watermark;
+  private int missedSigns;
   private boolean open;
   private boolean follows;
 
@@ -185,6 +186,15 @@ public final class Slot {
   public void close() {
     open = false;
     receipts.clear();
+  }
+
+  public void hearPrimary() {
+    missedSigns = 0;
+  }
+
+  /** Counts a round in which the primary was not heard, and returns how many came in a row. */
+  public int missSign() {
+    return ++missedSigns;
   }
 
   public void stopFollowing() {

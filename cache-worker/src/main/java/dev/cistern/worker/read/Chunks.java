@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -32,6 +33,7 @@ final class Chunks {
 
   private final Context context;
   private final StoreCatalog catalog;
+  private final Executor lane;
   private final long budget;
   private final SharedLoads<Key, Chunk> chunks;
   private final SharedLoads<StoredSegment, Chunked> opened;
@@ -42,7 +44,8 @@ final class Chunks {
 
   private record Chunk(ByteBuffer bytes, AtomicInteger unread) {}
 
-  Chunks(Context context, StoreCatalog catalog) {
+  Chunks(Context context, StoreCatalog catalog, Executor lane) {
+    this.lane = lane;
     this.context = context;
     this.catalog = catalog;
     this.budget = context.limits().readThrough();
@@ -122,10 +125,7 @@ final class Chunks {
       return;
     }
     context.work(
-        context.platform().readers(),
-        load,
-        done -> readsAhead.decrementAndGet(),
-        error -> readsAhead.decrementAndGet());
+        lane, load, done -> readsAhead.decrementAndGet(), error -> readsAhead.decrementAndGet());
   }
 
   private Caffeine<Object, Object> expiring() {

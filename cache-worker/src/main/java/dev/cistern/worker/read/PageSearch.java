@@ -7,6 +7,7 @@ import dev.cistern.core.segment.DamagedSegmentException;
 import dev.cistern.core.segment.PageReader;
 import dev.cistern.core.segment.Segment;
 import dev.cistern.core.store.NoSuchObjectException;
+import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.Page;
 import dev.cistern.core.wire.ReadRequest;
 import dev.cistern.worker.log.Copy;
@@ -65,11 +66,27 @@ final class PageSearch {
     }
   }
 
+  /** Blocks on disks alone. Gives null if no copy here holds the start of the page. */
+  @Nullable Answer<Page> fromDisks() {
+    try {
+      return read(this::here);
+    } catch (CisternException e) {
+      if (e.code() == ErrorCode.MISSING) {
+        return null;
+      }
+      throw e;
+    }
+  }
+
   /** Blocks. */
   Answer<Page> fromAnywhere() {
+    return read(this::anywhere);
+  }
+
+  private Answer<Page> read(PageReader.Finder finder) {
     while (true) {
       try {
-        return PageReader.read(request, this::anywhere, pool);
+        return PageReader.read(request, finder, pool);
       } catch (IOException | DamagedSegmentException e) {
         if (current == null) {
           blameStore(e);
@@ -100,11 +117,14 @@ final class PageSearch {
     return borrow(position) instanceof Copy.InMemory copy ? copy.open(holdings.indexes()) : null;
   }
 
-  private @Nullable Segment anywhere(long position) throws IOException {
+  private @Nullable Segment here(long position) throws IOException {
     current = borrow(position);
-    return current == null
-        ? store.covering(request, position, next -> held(next) != null)
-        : current.open(holdings.indexes());
+    return current == null ? null : current.open(holdings.indexes());
+  }
+
+  private @Nullable Segment anywhere(long position) throws IOException {
+    Segment own = here(position);
+    return own == null ? store.covering(request, position, next -> held(next) != null) : own;
   }
 
   private @Nullable Copy borrow(long position) {

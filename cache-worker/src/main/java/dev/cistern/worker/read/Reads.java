@@ -18,10 +18,10 @@ import dev.cistern.worker.runtime.Context;
 import dev.cistern.worker.tier.Holdings;
 import dev.cistern.worker.tier.Sealer;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 
 /** Answers reads and probes, for any slot. Any thread may call. */
 public final class Reads {
@@ -42,17 +42,7 @@ public final class Reads {
 
   public CompletableFuture<Answer<Page>> read(ReadRequest request) {
     return sealUpTo(request.getSlot(), request.getHigh())
-        .thenCompose(
-            ready -> {
-              PageSearch search =
-                  new PageSearch(
-                      request, slots.find(request.getSlot()), holdings, store, context.pool());
-              Answer<Page> page = search.fromMemory();
-              return page == null
-                  ? CompletableFuture.supplyAsync(
-                      search::fromAnywhere, context.platform().readers())
-                  : CompletableFuture.completedFuture(page);
-            })
+        .thenCompose(ready -> search(request))
         .thenApply(
             page -> {
               served.add(page.body().length());
@@ -60,11 +50,17 @@ public final class Reads {
             });
   }
 
+  /** Own copies come first: one that is evicted meanwhile is in the store when that is asked. */
   public CompletableFuture<ProbeResponse> probe(ProbeRequest request) {
-    return sealUpTo(request.getSlot(), request.getHigh())
-        .thenApplyAsync(
-            ready -> ProbeResponse.newBuilder().setIntact(intact(request)).build(),
-            context.platform().readers());
+    SlotId slot = request.getSlot();
+    return sealUpTo(slot, request.getHigh())
+        .thenApplyAsync(ready -> readable(slot), context.platform().readers())
+        .thenCompose(
+            own ->
+                Ranges.coveredPrefix(own) >= request.getHigh()
+                    ? CompletableFuture.completedFuture(own)
+                    : CompletableFuture.supplyAsync(() -> withStored(slot, own), store.lane()))
+        .thenApply(all -> ProbeResponse.newBuilder().setIntact(Ranges.coveredPrefix(all)).build());
   }
 
   public long servedBytes() {
@@ -88,23 +84,35 @@ public final class Reads {
             });
   }
 
-  /**
-   * Own copies come first: one that is evicted meanwhile is in the store by the time it is asked.
-   */
-  private long intact(ProbeRequest request) {
-    Slot slot = slots.find(request.getSlot());
-    List<Interval> intervals = new ArrayList<>();
-    if (slot != null) {
-      slot.segments().stream().filter(Reads::isReadable).forEach(s -> intervals.add(s.interval()));
+  /** Each tier has threads of its own, so that a store that hangs delays no read from a disk. */
+  private CompletableFuture<Answer<Page>> search(ReadRequest request) {
+    PageSearch search =
+        new PageSearch(request, slots.find(request.getSlot()), holdings, store, context.pool());
+    Answer<Page> inMemory = search.fromMemory();
+    if (inMemory != null) {
+      return CompletableFuture.completedFuture(inMemory);
     }
-    if (Ranges.coveredPrefix(intervals) < request.getHigh()) {
-      try {
-        intervals.addAll(store.intact(request.getSlot()));
-      } catch (IOException e) {
-        throw storeFailed(e);
-      }
+    return CompletableFuture.supplyAsync(search::fromDisks, context.platform().readers())
+        .thenCompose(
+            onDisk ->
+                onDisk == null
+                    ? CompletableFuture.supplyAsync(search::fromAnywhere, store.lane())
+                    : CompletableFuture.completedFuture(onDisk));
+  }
+
+  private List<Interval> readable(SlotId id) {
+    Slot slot = slots.find(id);
+    return slot == null
+        ? List.of()
+        : slot.segments().stream().filter(Reads::isReadable).map(HeldSegment::interval).toList();
+  }
+
+  private List<Interval> withStored(SlotId slot, List<Interval> own) {
+    try {
+      return Stream.concat(own.stream(), store.intact(slot).stream()).toList();
+    } catch (IOException e) {
+      throw storeFailed(e);
     }
-    return Ranges.coveredPrefix(intervals);
   }
 
   private static boolean isReadable(HeldSegment segment) {

@@ -10,11 +10,13 @@ import dev.cistern.core.wire.Interval;
 import dev.cistern.core.wire.ReadRequest;
 import dev.cistern.core.wire.SlotId;
 import dev.cistern.worker.runtime.Context;
+import dev.cistern.worker.runtime.Lane;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class StoreCopies {
   private static final int MAX_DAMAGED_SLOTS = 10_000;
   private static final int SEGMENTS_AHEAD = 4;
+  private static final int THREADS = 32;
 
   private final Optional<StoreLayout> store;
   private final StoreCatalog catalog;
+  private final Executor lane;
   private final Chunks chunks;
   private final Cache<SlotId, Set<Interval>> damaged =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_DAMAGED_SLOTS).build();
@@ -32,7 +36,8 @@ public final class StoreCopies {
   public StoreCopies(Context context, StoreCatalog catalog) {
     this.store = context.platform().store();
     this.catalog = catalog;
-    this.chunks = new Chunks(context, catalog);
+    this.lane = new Lane(context.platform().background(), THREADS);
+    this.chunks = new Chunks(context, catalog, lane);
   }
 
   public void forget(SlotId slot) {
@@ -46,6 +51,11 @@ public final class StoreCopies {
 
   public long fetchedBytes() {
     return chunks.fetchedBytes();
+  }
+
+  /** Where the calls that block must run. */
+  Executor lane() {
+    return lane;
   }
 
   /** Blocks. Also prepares the next few segments, but for those that are held here. */

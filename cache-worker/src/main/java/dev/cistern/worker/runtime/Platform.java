@@ -11,8 +11,8 @@ import java.util.concurrent.Executor;
 /**
  * All that the worker's logic has of the outside world.
  *
- * @param background seals, uploads, probes and deletes; must find a thread for each at once
- * @param readers reads that need a disk or the store; may queue them
+ * @param background seals, disk probes and work on the store; must find a thread for each at once
+ * @param readers reads that need a disk; may queue them
  */
 public record Platform(
     Scheduler scheduler,

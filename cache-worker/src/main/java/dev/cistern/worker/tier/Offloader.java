@@ -8,6 +8,7 @@ import dev.cistern.worker.log.Copy;
 import dev.cistern.worker.log.HeldSegment;
 import dev.cistern.worker.log.Slot;
 import dev.cistern.worker.runtime.Context;
+import dev.cistern.worker.runtime.Lane;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,11 +32,13 @@ public final class Offloader {
   private final Context context;
   private final Holdings holdings;
   private final Upload upload;
+  private final Executor deletes;
   private final ArrayDeque<HeldSegment> small = new ArrayDeque<>();
   private final ArrayDeque<HeldSegment> ready = new ArrayDeque<>();
   private final List<HeldSegment> unreadable = new ArrayList<>();
-  // For each slot that may have objects: completes when its uploads so far are over.
-  private final Map<Slot, CompletableFuture<Void>> uploads = new HashMap<>();
+  // For each slot that may have objects: completes when its uploads so far are over, with false
+  // if one failed, since its object may yet appear.
+  private final Map<Slot, CompletableFuture<Boolean>> uploads = new HashMap<>();
   private int running;
   private boolean failing;
   private long failedAt;
@@ -44,6 +48,7 @@ public final class Offloader {
     this.context = context;
     this.holdings = holdings;
     this.upload = upload;
+    this.deletes = new Lane(context.platform().background(), MAX_UPLOADS);
   }
 
   /** Takes a sealed segment, unless it is a replica's or there is no store. */
@@ -60,6 +65,14 @@ public final class Offloader {
       slot.stopFollowing();
       slot.segments().stream().filter(segment -> segment.sealed().isDone()).forEach(this::add);
     }
+  }
+
+  /** Sends the watermark, below which the replica need keep nothing. */
+  public void tellReplica(Slot slot) {
+    ReplicateRequest news =
+        ReplicateRequest.newBuilder().setSlot(slot.id()).setOffloaded(slot.watermark()).build();
+    slot.replica()
+        .ifPresent(to -> context.platform().network().call(to, WorkerRpcs.REPLICATE, news));
   }
 
   public void tick() {
@@ -93,18 +106,18 @@ public final class Offloader {
   /** Deletes a released slot's objects after its last upload, and says if none can be left. */
   public CompletableFuture<Boolean> delete(Slot slot) {
     ready.removeIf(HeldSegment::isGone);
-    CompletableFuture<Void> over = uploads.remove(slot);
+    CompletableFuture<Boolean> over = uploads.remove(slot);
     if (over == null) {
       return CompletableFuture.completedFuture(!slot.isRecovered());
     }
     CompletableFuture<Boolean> clean = new CompletableFuture<>();
-    over.thenRun(
-        () ->
+    over.thenAccept(
+        certain ->
             context.work(
-                context.platform().readers(),
+                deletes,
                 () -> {
                   store().store().deletePrefix(store().prefix(slot.id()));
-                  return !slot.isRecovered();
+                  return certain && !slot.isRecovered();
                 },
                 clean::complete,
                 error -> {
@@ -128,19 +141,20 @@ public final class Offloader {
       }
       return;
     }
-    CompletableFuture<Void> over = new CompletableFuture<>();
-    uploads.merge(segment.slot(), over, (earlier, next) -> CompletableFuture.allOf(earlier, next));
+    CompletableFuture<Boolean> over = new CompletableFuture<>();
+    uploads.merge(
+        segment.slot(), over, (earlier, next) -> earlier.thenCombine(next, Boolean::logicalAnd));
     running++;
     Runnable end =
         () -> {
           running--;
           copy.release();
-          over.complete(null);
         };
     context.work(
         () -> upload.run(store(), copy),
         stored -> {
           end.run();
+          over.complete(true);
           if (stored) {
             succeed(segment);
           } else {
@@ -149,6 +163,7 @@ public final class Offloader {
         },
         error -> {
           end.run();
+          over.complete(false);
           fail(segment, error);
         });
   }
@@ -163,12 +178,8 @@ public final class Offloader {
       holdings.markOffloaded(segment);
       holdings.makeDiskRoom(context.limits().segment());
     }
-    Slot slot = segment.slot();
-    if (slot.markStored(segment.interval())) {
-      ReplicateRequest news =
-          ReplicateRequest.newBuilder().setSlot(slot.id()).setOffloaded(slot.watermark()).build();
-      slot.replica()
-          .ifPresent(to -> context.platform().network().call(to, WorkerRpcs.REPLICATE, news));
+    if (segment.slot().markStored(segment.interval())) {
+      tellReplica(segment.slot());
     }
   }
 

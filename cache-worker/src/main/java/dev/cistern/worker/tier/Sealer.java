@@ -113,7 +113,7 @@ public final class Sealer {
       long length =
           SegmentWriter.maxFileLength(segment.bytes(), blocks, segment.slot().partitions());
       Optional<SegmentFile> file = disks.claim(segment.slot().id(), segment.interval(), length);
-      holdings.makeDiskRoom(context.limits().segment());
+      holdings.makeDiskRoom(Math.max(length, context.limits().segment()));
       if (file.isPresent()) {
         toFile(segment, file.get());
         return true;

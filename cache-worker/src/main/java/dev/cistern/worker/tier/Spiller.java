@@ -91,6 +91,10 @@ public final class Spiller {
     long length = copy.index().fileLength();
     Optional<SegmentFile> claimed = disks.claim(segment.slot().id(), segment.interval(), length);
     if (claimed.isEmpty()) {
+      // A copy that the store has is not worth the eviction of others.
+      if (!segment.isOffloaded()) {
+        holdings.makeDiskRoom(length);
+      }
       return false;
     }
     SegmentFile file = claimed.get();

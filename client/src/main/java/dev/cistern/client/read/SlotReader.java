@@ -14,17 +14,20 @@ import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.Interval;
 import dev.cistern.core.wire.Page;
 import dev.cistern.core.wire.PlannedSlot;
+import dev.cistern.core.wire.ReadCursor;
 import dev.cistern.core.wire.ReadRequest;
 import dev.cistern.core.wire.UnreadableReport;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,6 +39,9 @@ final class SlotReader {
   private static final Logger LOG = LoggerFactory.getLogger(SlotReader.class);
   // A worker that takes this long to fail is not worth another wait.
   private static final Duration SLOW_FAILURE = Duration.ofSeconds(2);
+
+  private static final Comparator<ReadCursor> ORDER =
+      Comparator.comparingLong(ReadCursor::getPosition).thenComparingInt(ReadCursor::getEntry);
 
   private final Readers readers;
   private final Links links;
@@ -49,6 +55,8 @@ final class SlotReader {
   private boolean sawDamage;
   private int rounds;
   private long lastProgress;
+  // Where the read first failed. Pages that only lead back there are no progress.
+  private @Nullable ReadCursor stuckAt;
   private String lastFailure = "its workers are known to be unreachable";
 
   SlotReader(Readers readers, ReadSpec spec, Plan plan, PlannedSlot slot, int pageBytes) {
@@ -76,7 +84,10 @@ final class SlotReader {
   /** The next page's blocks, which the caller releases. Cancelling stops the fetch. */
   CompletableFuture<ByteBuf> next() {
     CompletableFuture<ByteBuf> result = new CompletableFuture<>();
-    lastProgress = links.scheduler().nanoTime();
+    if (stuckAt == null || ORDER.compare(request.getCursor(), stuckAt) > 0) {
+      stuckAt = null;
+      lastProgress = links.scheduler().nanoTime();
+    }
     fetch(result);
     return result;
   }
@@ -148,6 +159,9 @@ final class SlotReader {
       source.worker().ifPresent(readers.suspects::add);
     }
     lastFailure = failure.getMessage();
+    if (stuckAt == null) {
+      stuckAt = request.getCursor();
+    }
     request.setCursor(PageProof.at(request.getCursor().getPosition()));
     // Only a second failure of the same source is worth a pause.
     Duration pause = Retries.pause(failed.add(source) ? 1 : 2);
