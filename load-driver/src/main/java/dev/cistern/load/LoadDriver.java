@@ -2,6 +2,7 @@ package dev.cistern.load;
 
 import dev.cistern.core.settings.Settings;
 import dev.cistern.testkit.spark.LocalCluster;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -54,6 +56,7 @@ public final class LoadDriver implements Callable<Integer> {
         List<Cost.Round> plain = new ArrayList<>();
         for (int run = 0; run < WARM_UPS + runs; run++) {
           worker.add(load.run(size * 1_000_000L));
+          awaitEmpty(cluster.workerDir(1));
           plain.add(PlainCopy.run(dir.resolve("plain-copy"), size * 1_000_000L, tasks));
         }
         print(size, "worker", worker);
@@ -63,6 +66,17 @@ public final class LoadDriver implements Callable<Integer> {
       tasks.shutdownNow();
     }
     return 0;
+  }
+
+  /** The worker deletes in the background, which must not slow the copy. */
+  private static void awaitEmpty(Path cache) throws IOException, InterruptedException {
+    boolean empty = false;
+    while (!empty) {
+      Thread.sleep(200);
+      try (Stream<Path> files = Files.list(cache)) {
+        empty = files.noneMatch(file -> file.toString().endsWith(".segment"));
+      }
+    }
   }
 
   private static void print(int size, String server, List<Cost.Round> rounds) {

@@ -61,7 +61,9 @@ final class Celeborn implements Shuffle {
     }
 
     master = start("master", "Master", "master", List.of("-Xmx1g"), Map.of());
-    List<String> options = new ArrayList<>(List.of("-Xmx1g", "-XX:MaxDirectMemorySize=1g"));
+    // The same as a Cistern worker gets for 1 GiB of buffers.
+    List<String> options =
+        new ArrayList<>(List.of("-Xmx1g", "-XX:MaxDirectMemorySize=1280m", "-XX:+UseParallelGC"));
     options.addAll(setup.workerOptions());
     for (int number = 1; number <= copies; number++) {
       String name = "worker-" + number;

@@ -28,6 +28,15 @@ final class RddJobs {
     return checksum(job, pairs(job, PAIRS, MAPS + PARTITIONS));
   }
 
+  /** Values of a class that only Kryo itself can write. */
+  static Checksum objects(Job job) throws Exception {
+    return checksum(
+        job,
+        pairs(job, PAIRS / 2, MAPS)
+            .mapValues(text -> new Tuple2<>(text, text.length()))
+            .partitionBy(new HashPartitioner(PARTITIONS)));
+  }
+
   static Checksum javaSerialization(Job job) throws Exception {
     JavaPairRDD<Long, String> shuffled =
         pairs(job, PAIRS / 4, MAPS).partitionBy(new HashPartitioner(PARTITIONS));

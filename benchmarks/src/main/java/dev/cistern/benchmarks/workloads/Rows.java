@@ -18,6 +18,7 @@ record Rows(List<String> columns) {
   static final Rows NOISE = of(noise(0), 23, Rows::noise);
   static final Rows NEGATIVES = keyed(7, c -> below(c, 2000) + " - 1000");
   static final Rows DOUBLES = keyed(7, c -> below(c, 1_000_000) + " / 100D");
+  static final Rows FRACTIONS = keyed(7, c -> noise(c) + " / 7e18D");
   static final Rows NULLS = keyed(7, c -> "if(%s = 0, id + %d, null)".formatted(below(c, 4), c));
   static final Rows COLUMNS_200 = keyed(199, c -> below(c, 1L << (1 + c % 24)));
 

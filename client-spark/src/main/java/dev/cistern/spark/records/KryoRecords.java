@@ -53,10 +53,7 @@ final class KryoRecords extends SerializedRecords {
 
   @Override
   public Sink sink(AttemptWriter writer) {
-    Output output =
-        unsafe
-            ? new UnsafeOutput(FIRST_BUFFER_BYTES, UNLIMITED)
-            : new Output(FIRST_BUFFER_BYTES, UNLIMITED);
+    Output output = newOutput();
     return (partition, key, value) -> {
       output.clear();
       write(key, output);
@@ -86,7 +83,13 @@ final class KryoRecords extends SerializedRecords {
     };
   }
 
-  private void write(Object object, Output output) {
+  Output newOutput() {
+    return unsafe
+        ? new UnsafeOutput(FIRST_BUFFER_BYTES, UNLIMITED)
+        : new Output(FIRST_BUFFER_BYTES, UNLIMITED);
+  }
+
+  void write(Object object, Output output) {
     if (object instanceof Long number) {
       output.writeByte(LONG);
       output.writeVarLong(number, false);
@@ -98,7 +101,7 @@ final class KryoRecords extends SerializedRecords {
       output.writeVarInt(number, false);
     } else if (object instanceof Double number) {
       output.writeByte(DOUBLE);
-      output.writeDouble(number);
+      output.writeLong(Double.doubleToRawLongBits(number));
     } else if (object instanceof byte[] bytes) {
       output.writeByte(BYTES);
       output.writeVarInt(bytes.length, true);
@@ -114,7 +117,7 @@ final class KryoRecords extends SerializedRecords {
       case LONG -> Long.valueOf(input.readVarLong(false));
       case STRING -> input.readString();
       case INT -> Integer.valueOf(input.readVarInt(false));
-      case DOUBLE -> Double.valueOf(input.readDouble());
+      case DOUBLE -> Double.valueOf(Double.longBitsToDouble(input.readLong()));
       case BYTES -> input.readBytes(input.readVarInt(true));
       case OTHER -> kryo().readClassAndObject(input);
       default -> throw new MalformedPayloadException("an object has an unknown tag", null);
