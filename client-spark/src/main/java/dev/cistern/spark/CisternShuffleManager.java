@@ -28,8 +28,8 @@ import scala.Tuple2;
 /**
  * The value of {@code spark.shuffle.manager}. Spark makes one for each SparkContext and executor.
  *
- * <p>It extends Spark's own manager because Spark SQL copies every row for any other, and because
- * that class implements whichever interface the running version demands.
+ * <p>It extends Spark's own manager because Spark SQL copies every row for any other, because that
+ * class implements whichever interface the running version demands, and to fall back on it.
  */
 public final class CisternShuffleManager extends SortShuffleManager {
   private static final String STORAGE_PLUGIN = "spark.shuffle.sort.io.plugin.class";
@@ -65,8 +65,6 @@ public final class CisternShuffleManager extends SortShuffleManager {
           "Cistern stores the shuffles, so %s cannot. Unset %s.".formatted(given, STORAGE_PLUGIN));
     }
     conf.set(STORAGE_PLUGIN, ours);
-    // Tracking would keep idle executors for the sake of output that they do not hold.
-    conf.setIfMissing("spark.dynamicAllocation.shuffleTracking.enabled", "false");
     // Spark's own push shuffle would look for the output in local files.
     conf.set("spark.shuffle.push.enabled", "false");
   }
@@ -78,12 +76,18 @@ public final class CisternShuffleManager extends SortShuffleManager {
   @Override
   public <K, V, C> ShuffleHandle registerShuffle(
       int shuffleId, ShuffleDependency<K, V, C> dependency) {
-    return new CisternShuffleHandle<>(shuffleId, dependency, driver().handle());
+    return driver()
+        .place(shuffleId, dependency)
+        .<ShuffleHandle>map(home -> new CisternShuffleHandle<>(shuffleId, dependency, home))
+        .orElseGet(() -> super.registerShuffle(shuffleId, dependency));
   }
 
   @Override
   public <K, V> ShuffleWriter<K, V> getWriter(
       ShuffleHandle handle, long mapId, TaskContext context, ShuffleWriteMetricsReporter metrics) {
+    if (!(handle instanceof CisternShuffleHandle)) {
+      return super.getWriter(handle, mapId, context, metrics);
+    }
     CisternShuffleHandle<K, V, Object> shuffle = ours(handle);
     return executor(shuffle).writer(shuffle, context, metrics);
   }
@@ -97,6 +101,10 @@ public final class CisternShuffleManager extends SortShuffleManager {
       int endPartition,
       TaskContext context,
       ShuffleReadMetricsReporter metrics) {
+    if (!(handle instanceof CisternShuffleHandle)) {
+      return super.getReader(
+          handle, startMapIndex, endMapIndex, startPartition, endPartition, context, metrics);
+    }
     CisternShuffleHandle<K, Object, C> shuffle = ours(handle);
     return executor(shuffle)
         .reader(

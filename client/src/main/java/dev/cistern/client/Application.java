@@ -22,6 +22,7 @@ import dev.cistern.core.wire.ApplicationId;
 import java.net.BindException;
 import java.util.HexFormat;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -54,7 +55,8 @@ public final class Application implements AutoCloseable {
   /**
    * Registers a new application, under a fresh id.
    *
-   * @throws SettingException if the settings are wrong, or the cluster or store cannot be used
+   * @throws SettingException if the settings are wrong, or the cluster or store cannot be used, in
+   *     which case the cause is a {@link CisternException} or an {@code IOException}
    */
   public static Application start(
       Settings settings, String name, String bindHost, String advertisedHost, LossHandler onLoss) {
@@ -100,6 +102,11 @@ public final class Application implements AutoCloseable {
 
   public ApplicationHandle handle() {
     return handle;
+  }
+
+  /** Tries once whether a new shuffle would find a place, and fails with the reason if not. */
+  public CompletableFuture<Void> check() {
+    return manager.check();
   }
 
   /** Starts to free a shuffle. An unknown id is harmless, and the id may be written again. */

@@ -88,7 +88,8 @@ final class Enrolment {
               + failure.getMessage()
               + ". Check "
               + suspect(failure)
-              + ".");
+              + ".",
+          failure);
     }
   }
 

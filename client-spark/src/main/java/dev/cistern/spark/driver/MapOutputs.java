@@ -2,6 +2,7 @@ package dev.cistern.spark.driver;
 
 import dev.cistern.client.LossHandler;
 import dev.cistern.spark.shim.SparkShim;
+import dev.cistern.spark.task.Locations;
 import java.util.function.LongPredicate;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.ShuffleStatus;
@@ -24,6 +25,8 @@ final class MapOutputs implements LossHandler {
   @Override
   public void onLoss(int shuffle, LongPredicate isReadable) {
     int lost = unregister(shuffle, isReadable);
+    // Even if none matched: executors may hold a lost attempt that has been replaced since.
+    tracker.incrementEpoch();
     if (lost > 0) {
       log.warn("The output of {} map tasks of shuffle {} is lost. They will rerun.", lost, shuffle);
     }
@@ -49,15 +52,13 @@ final class MapOutputs implements LossHandler {
     int removed = 0;
     for (int producer = 0; producer < statuses.length; producer++) {
       MapStatus status = statuses[producer];
-      if (status != null && !keep.test(status.mapId())) {
+      if (status != null && Locations.isMadeUp(status.location()) && !keep.test(status.mapId())) {
         // The location names the attempt, so one that has just replaced it stays.
         outputs.removeMapOutput(producer, status.location());
         removed++;
       }
     }
-    // Even if none matched: executors may hold a lost attempt that has been replaced since.
     outputs.invalidateSerializedMapOutputStatusCache();
-    tracker.incrementEpoch();
     return removed;
   }
 }

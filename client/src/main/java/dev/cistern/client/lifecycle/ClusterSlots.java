@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Slots on cache workers, placed by the leading coordinator whenever there is one. */
 public final class ClusterSlots implements SlotProvider {
@@ -35,6 +36,27 @@ public final class ClusterSlots implements SlotProvider {
   public ShuffleSlots open(ShuffleLedger ledger) {
     return new WorkerSlots(
         links, ledger, new ShuffleAllocator(ledger.key()), suspects, lease::sweep);
+  }
+
+  @Override
+  public CompletableFuture<Void> check() {
+    return checkAvoiding(List.of());
+  }
+
+  /** A placement proves nothing: it may name a worker that has just died. */
+  private CompletableFuture<Void> checkAvoiding(List<Address> silent) {
+    return allocate(1, silent, lease.openShuffles() + 1)
+        .thenCompose(
+            allocation -> {
+              Address worker = allocation.getPlacements(0).getWorkers(0);
+              CompletableFuture<Void> answer = suspects.probe(worker);
+              return silent.contains(worker)
+                  ? answer
+                  : answer.exceptionallyComposeAsync(
+                      error ->
+                          checkAvoiding(Stream.concat(silent.stream(), Stream.of(worker)).toList()),
+                      links.owner());
+            });
   }
 
   @Override

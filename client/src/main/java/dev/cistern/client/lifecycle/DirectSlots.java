@@ -93,6 +93,11 @@ public final class DirectSlots implements SlotProvider {
   }
 
   @Override
+  public CompletableFuture<Void> check() {
+    return links.store().perform(store, in -> in.store().check());
+  }
+
+  @Override
   public StoreLocation store() {
     return store;
   }

@@ -86,6 +86,10 @@ public final class LeaseKeeper {
     return open.size();
   }
 
+  int openShuffles() {
+    return open.size();
+  }
+
   void closed(ShuffleKey shuffle) {
     open.remove(shuffle);
   }

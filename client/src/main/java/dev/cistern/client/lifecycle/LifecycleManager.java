@@ -65,6 +65,11 @@ public final class LifecycleManager {
     return router;
   }
 
+  public CompletableFuture<Void> check() {
+    return CompletableFuture.completedFuture(provider)
+        .thenComposeAsync(SlotProvider::check, links.owner());
+  }
+
   public void release(int id) {
     links
         .owner()

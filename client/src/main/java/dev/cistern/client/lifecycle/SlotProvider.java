@@ -15,6 +15,9 @@ public interface SlotProvider {
   /** The slots of a new shuffle. */
   ShuffleSlots open(ShuffleLedger ledger);
 
+  /** Tries once whether a new shuffle would find a place, and fails with the reason if not. */
+  CompletableFuture<Void> check();
+
   StoreLocation store();
 
   /** Those that may adopt slots. */

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Workers that did not answer. One stays a suspect until it answers a probe in the background, so
@@ -50,19 +51,23 @@ public final class Suspects {
     return workers.stream().filter(this::contains).toList();
   }
 
-  private void probe(Address worker) {
+  /** Fails if the worker gives no answer of any kind. Either way, the outcome is remembered. */
+  public CompletableFuture<Void> probe(Address worker) {
     ProbeRequest nothing =
         ProbeRequest.newBuilder()
             .setSlot(Ids.slot(Ids.shuffle(links.application(), 0, 0), 0))
             .build();
-    links
+    return links
         .network()
         .call(worker, WorkerRpcs.PROBE, nothing)
-        .whenComplete(
+        .handle(
             (response, error) -> {
-              if (error == null || CisternException.of(error).code() != ErrorCode.UNREACHABLE) {
-                clear(worker);
+              if (error != null && CisternException.of(error).code() == ErrorCode.UNREACHABLE) {
+                add(worker);
+                throw CisternException.of(error);
               }
+              clear(worker);
+              return null;
             });
   }
 }
