@@ -55,7 +55,7 @@ public final class Spark implements AutoCloseable {
     conf.set("spark.sql.warehouse.dir", scratch.resolve("warehouse").toString());
     SparkContext context = new SparkContext(conf);
     context.addSparkListener(runs);
-    session = new SparkSession(context);
+    session = SparkSession.builder().getOrCreate();
   }
 
   /** Runs tasks in this JVM, and by default never retries one that fails. */
