@@ -9,6 +9,7 @@ import dev.cistern.spark.records.RecordFormat;
 import dev.cistern.spark.shim.SparkShim;
 import dev.cistern.spark.shim.Unchecked;
 import java.util.Arrays;
+import org.apache.spark.InterruptibleIterator;
 import org.apache.spark.Partitioner;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
@@ -114,7 +115,7 @@ final class CisternShuffleWriter<K, V, C> extends ShuffleWriter<K, V> {
             combines ? dependency.keyOrdering() : Option.empty(),
             dependency.serializer());
     try {
-      sorter.insertAll(records);
+      sorter.insertAll(new InterruptibleIterator<>(context, records));
       Iterator<Tuple2<Object, Iterator<Product2<K, C>>>> partitions = sorter.partitionedIterator();
       while (partitions.hasNext()) {
         Tuple2<Object, Iterator<Product2<K, C>>> group = partitions.next();
