@@ -19,6 +19,8 @@ final class MapOutputs implements LossHandler {
 
   MapOutputs(MapOutputTrackerMaster tracker) {
     this.tracker = tracker;
+    // Tasks would wait for a place on the made-up host: for seconds, or in local mode for ever.
+    SparkShim.disableReduceLocality(tracker);
   }
 
   /** All at once, because Spark gives up on a stage that fails a few times in a row. */

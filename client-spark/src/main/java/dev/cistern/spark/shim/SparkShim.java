@@ -8,7 +8,9 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import org.apache.spark.Aggregator;
+import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.Partitioner;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
@@ -83,11 +85,26 @@ public final class SparkShim {
         SUM_CHECKSUMS = MethodHandles.empty(sum);
       }
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("This build of Spark " + VERSION + " differs from Apache's: " + e, e);
+      throw mismatch(e);
     }
   }
 
   private SparkShim() {}
+
+  private static LinkageError mismatch(ReflectiveOperationException e) {
+    return new LinkageError("This build of Spark " + VERSION + " differs from Apache's: " + e, e);
+  }
+
+  /** Turns off {@code spark.shuffle.reduceLocality.enabled}, which Spark reads before any hook. */
+  public static void disableReduceLocality(MapOutputTrackerMaster tracker) {
+    try {
+      Field enabled = MapOutputTrackerMaster.class.getDeclaredField("shuffleLocalityEnabled");
+      enabled.setAccessible(true);
+      enabled.setBoolean(tracker, false);
+    } catch (ReflectiveOperationException e) {
+      throw mismatch(e);
+    }
+  }
 
   /** Whether Spark's clean-up of a shuffle copes with map outputs that are no longer registered. */
   public static boolean cleansUpUnregisteredOutputs() {
