@@ -4,6 +4,7 @@ import dev.cistern.core.memory.BufferPool;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.model.Ranges;
 import dev.cistern.core.rpc.Answer;
+import dev.cistern.core.rpc.InspectionRpcs;
 import dev.cistern.core.rpc.Router;
 import dev.cistern.core.rpc.WorkerRpcs;
 import dev.cistern.core.segment.StoreCatalog;
@@ -18,6 +19,7 @@ import dev.cistern.core.wire.ProbeResponse;
 import dev.cistern.core.wire.ReleaseResponse;
 import dev.cistern.core.wire.ReserveRequest;
 import dev.cistern.core.wire.ShuffleKey;
+import dev.cistern.core.wire.WorkerDetail;
 import dev.cistern.core.wire.WorkerReport;
 import dev.cistern.worker.log.Slot;
 import dev.cistern.worker.log.Slots;
@@ -27,6 +29,7 @@ import dev.cistern.worker.runtime.Context;
 import dev.cistern.worker.runtime.Limits;
 import dev.cistern.worker.runtime.Owner;
 import dev.cistern.worker.runtime.Platform;
+import dev.cistern.worker.runtime.Tally;
 import dev.cistern.worker.tier.Tiers;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +50,7 @@ public final class Cache {
   private final Pushes pushes;
   private final Reads reads;
   private final Succession succession;
+  private final Inspection inspection;
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
   private long epoch;
   private boolean leaving;
@@ -55,13 +59,16 @@ public final class Cache {
 
   private Cache(WorkerReport identity, Limits limits, Platform platform) {
     this.identity = identity;
-    context = new Context(platform, limits, owner, new BufferPool(limits.memory(), this::onFreed));
+    context =
+        new Context(
+            platform, limits, owner, new BufferPool(limits.memory(), this::onFreed), new Tally());
     StoreCatalog catalog = new StoreCatalog();
     tiers = new Tiers(context, slots, catalog);
     storeCopies = new StoreCopies(context, catalog);
     pushes = new Pushes(context, slots, tiers.sealer(), tiers.holdings());
     succession = new Succession(context, slots, tiers.offloader(), this::takeOver);
     reads = new Reads(context, slots, tiers.sealer(), tiers.holdings(), storeCopies);
+    inspection = new Inspection(context, slots, tiers.disks());
   }
 
   /**
@@ -87,6 +94,8 @@ public final class Cache {
         .onData(WorkerRpcs.READ, (request, body) -> reads.read(request))
         .on(WorkerRpcs.PROBE, this::probe)
         .on(WorkerRpcs.RELEASE, shuffle -> owner.start(() -> release(shuffle)))
+        .on(InspectionRpcs.WORKER, nothing -> detail())
+        .on(InspectionRpcs.SHUFFLES, nothing -> owner.ask(inspection::shuffles))
         .on(WorkerRpcs.DESCRIBE, nothing -> owner.ask(this::report));
   }
 
@@ -119,6 +128,10 @@ public final class Cache {
           tiers.freeMemory();
           context.pool().close();
         });
+  }
+
+  CompletableFuture<WorkerDetail> detail() {
+    return owner.ask(() -> inspection.detail(report()));
   }
 
   CompletableFuture<Heartbeat> heartbeat() {
@@ -185,6 +198,7 @@ public final class Cache {
 
   private CompletableFuture<ReleaseResponse> release(ShuffleKey shuffle) {
     List<Slot> released = slots.remove(shuffle);
+    context.tally().shuffles().remove(shuffle);
     // A worker that knows nothing of the shuffle may have offloaded some before a restart.
     CompletableFuture<Boolean> clean = CompletableFuture.completedFuture(!released.isEmpty());
     for (Slot slot : released) {

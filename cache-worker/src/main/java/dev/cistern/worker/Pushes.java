@@ -82,6 +82,9 @@ final class Pushes {
 
   private CompletableFuture<PushResponse> lead(Slot slot, Batch batch) {
     if (!slot.isOpen() || slot.follows()) {
+      if (slot.markRefused()) {
+        context.tally().splits.increment();
+      }
       throw split(slot.id(), "is closed");
     }
     Slot.Receipt receipt = slot.receipt(batch);

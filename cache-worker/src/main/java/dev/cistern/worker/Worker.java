@@ -2,6 +2,7 @@ package dev.cistern.worker;
 
 import dev.cistern.core.memory.BufferPool;
 import dev.cistern.core.model.Addresses;
+import dev.cistern.core.rpc.Instruments;
 import dev.cistern.core.rpc.LeaderClient;
 import dev.cistern.core.segment.StoreLayout;
 import dev.cistern.core.server.Parts;
@@ -17,6 +18,7 @@ import dev.cistern.core.transport.NettyNetwork;
 import dev.cistern.core.transport.NettyServer;
 import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.WorkerDetail;
 import dev.cistern.core.wire.WorkerReport;
 import dev.cistern.worker.disk.Folder;
 import dev.cistern.worker.runtime.Limits;
@@ -42,10 +44,12 @@ public final class Worker implements AutoCloseable {
   private static final int MAX_NETWORK_THREADS = 16;
 
   private final Address address;
+  private final Cache cache;
   private final Membership membership;
   private final Parts parts;
 
-  private Worker(Address address, Membership membership, Parts parts) {
+  private Worker(Address address, Cache cache, Membership membership, Parts parts) {
+    this.cache = cache;
     this.address = address;
     this.membership = membership;
     this.parts = parts;
@@ -57,9 +61,14 @@ public final class Worker implements AutoCloseable {
    * @throws SettingException if the port, the folders or the store cannot be used as configured
    */
   public static Worker start(Settings settings) throws IOException {
+    return start(settings, Instruments.NONE);
+  }
+
+  /** Likewise, with its calls and its store measured. */
+  public static Worker start(Settings settings, Instruments instruments) throws IOException {
     Parts parts = new Parts();
     try {
-      return assemble(settings, parts);
+      return assemble(settings, instruments, parts);
     } catch (IOException | RuntimeException e) {
       parts.close();
       throw e;
@@ -76,19 +85,24 @@ public final class Worker implements AutoCloseable {
     return membership.joined();
   }
 
+  public CompletableFuture<WorkerDetail> detail() {
+    return cache.detail();
+  }
+
   /** Takes no more data, offloads what it holds while it goes on serving reads, and stops. */
   @Override
   public void close() {
     parts.close();
   }
 
-  private static Worker assemble(Settings settings, Parts parts) throws IOException {
+  private static Worker assemble(Settings settings, Instruments instruments, Parts parts)
+      throws IOException {
     Credential credential = Credential.server(settings.get(ClusterSettings.SECRET));
     List<Address> coordinators = settings.get(ClusterSettings.COORDINATORS);
     Limits limits = WorkerConfig.limits(settings);
     Duration drainTimeout = settings.get(WorkerConfig.DRAIN_TIMEOUT);
     int threads = Math.min(MAX_NETWORK_THREADS, Runtime.getRuntime().availableProcessors());
-    Optional<StoreLayout> store = openStore(settings, parts);
+    Optional<StoreLayout> store = openStore(settings, instruments, parts);
     List<Path> folders = lockFolders(settings, parts);
     Scheduler scheduler = parts.add(new SystemScheduler());
     ExecutorService background = Executors.newCachedThreadPool(named("cistern-background"));
@@ -115,13 +129,13 @@ public final class Worker implements AutoCloseable {
     Platform platform = new Platform(scheduler, background, readers, network, store, folders);
     Cache cache = Cache.start(identity, limits, platform);
     parts.<AutoCloseable>add(cache::stop);
-    server.serve(credential, cache.router(), cache.admission());
+    server.serve(credential, cache.router().watchedBy(instruments), cache.admission());
     LOG.info("Worker {} is listening", Addresses.text(address));
     Membership membership =
         Membership.start(cache, new LeaderClient(network, coordinators), scheduler);
     parts.<AutoCloseable>add(membership::stop);
     parts.<AutoCloseable>add(() -> leave(cache, membership, drainTimeout));
-    return new Worker(address, membership, parts);
+    return new Worker(address, cache, membership, parts);
   }
 
   private static void leave(Cache cache, Membership membership, Duration timeout) {
@@ -133,9 +147,9 @@ public final class Worker implements AutoCloseable {
     told.completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
   }
 
-  private static Optional<StoreLayout> openStore(Settings settings, Parts parts)
-      throws IOException {
-    Optional<Store> store = Stores.open(settings);
+  private static Optional<StoreLayout> openStore(
+      Settings settings, Instruments instruments, Parts parts) throws IOException {
+    Optional<Store> store = Stores.open(settings).map(instruments::watch);
     if (store.isPresent()) {
       try {
         parts.add(store.get()).check();

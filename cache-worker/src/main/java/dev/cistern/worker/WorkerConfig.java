@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** A worker's settings. */
 public final class WorkerConfig {
-  public static final Endpoint ENDPOINT = Endpoint.of("worker", 9471);
+  public static final int USUAL_PORT = 9471;
+  public static final Endpoint ENDPOINT = Endpoint.of("worker", USUAL_PORT);
   public static final Setting<String> ZONE =
       Setting.text("worker.zone", null, "The rack or zone. A replica goes to another if it can.");
   public static final Setting<List<String>> TAGS =

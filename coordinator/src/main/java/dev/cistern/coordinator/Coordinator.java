@@ -6,6 +6,7 @@ import dev.cistern.coordinator.leader.Sweeper;
 import dev.cistern.coordinator.zookeeper.Election;
 import dev.cistern.coordinator.zookeeper.Ensemble;
 import dev.cistern.core.model.Addresses;
+import dev.cistern.core.rpc.Instruments;
 import dev.cistern.core.segment.StoreLayout;
 import dev.cistern.core.server.Parts;
 import dev.cistern.core.settings.ClusterSettings;
@@ -19,6 +20,7 @@ import dev.cistern.core.transport.Admission;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.NettyServer;
 import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.ClusterStatus;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.util.Optional;
@@ -33,10 +35,12 @@ public final class Coordinator implements AutoCloseable {
   private static final int SWEEP_THREADS = 4;
 
   private final Address address;
+  private final Office office;
   private final Parts parts;
 
-  private Coordinator(Address address, Parts parts) {
+  private Coordinator(Address address, Office office, Parts parts) {
     this.address = address;
+    this.office = office;
     this.parts = parts;
   }
 
@@ -47,9 +51,14 @@ public final class Coordinator implements AutoCloseable {
    * @throws IOException if the store is down
    */
   public static Coordinator start(Settings settings) throws IOException {
+    return start(settings, Instruments.NONE);
+  }
+
+  /** Likewise, with its calls and its store measured. */
+  public static Coordinator start(Settings settings, Instruments instruments) throws IOException {
     Parts parts = new Parts();
     try {
-      return new Coordinator(assemble(settings, parts), parts);
+      return assemble(settings, instruments, parts);
     } catch (IOException | RuntimeException e) {
       parts.close();
       throw e;
@@ -61,18 +70,24 @@ public final class Coordinator implements AutoCloseable {
     return address;
   }
 
+  /** Empty unless this coordinator leads. */
+  public Optional<ClusterStatus> status() {
+    return office.status();
+  }
+
   /** Hands leadership over at once. The next leader finishes any sweeps. */
   @Override
   public void close() {
     parts.close();
   }
 
-  private static Address assemble(Settings settings, Parts parts) throws IOException {
+  private static Coordinator assemble(Settings settings, Instruments instruments, Parts parts)
+      throws IOException {
     CoordinatorConfig config = CoordinatorConfig.read(settings);
     Credential credential = Credential.server(settings.get(ClusterSettings.SECRET));
     String cluster = config.policy().store().getCluster();
 
-    Optional<Store> store = Stores.open(settings);
+    Optional<Store> store = Stores.open(settings).map(instruments::watch);
     if (store.isPresent()) {
       parts.add(store.get()).check();
     }
@@ -97,8 +112,8 @@ public final class Coordinator implements AutoCloseable {
                     new Sweeper(layout, sweeps, scheduler),
                     scheduler));
     parts.add(Election.join(ensemble, address, office, scheduler));
-    server.serve(credential, office.router(credential), Admission.NO_BODIES);
+    server.serve(credential, office.router(credential).watchedBy(instruments), Admission.NO_BODIES);
     LOG.info("Coordinator {} of cluster {} is listening", Addresses.text(address), cluster);
-    return address;
+    return new Coordinator(address, office, parts);
   }
 }

@@ -21,7 +21,8 @@ public record CoordinatorConfig(
       Setting.text(
               "zookeeper", null, "The host:port of each ZooKeeper server, separated by commas.")
           .map(CoordinatorConfig::connectString);
-  static final Endpoint ENDPOINT = Endpoint.of("coordinator", ClusterSettings.COORDINATOR_PORT);
+  public static final Endpoint ENDPOINT =
+      Endpoint.of("coordinator", ClusterSettings.COORDINATOR_PORT);
   public static final Setting<String> HOST = ENDPOINT.host();
   public static final Setting<String> ADVERTISED_HOST = ENDPOINT.advertisedHost();
   public static final Setting<Integer> PORT = ENDPOINT.port();

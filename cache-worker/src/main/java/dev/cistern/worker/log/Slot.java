@@ -42,6 +42,7 @@ public final class Slot {
   private int missedSigns;
   private boolean open;
   private boolean follows;
+  private boolean refused;
 
   private record Sender(int producer, long attempt) {}
 
@@ -195,6 +196,13 @@ public final class Slot {
   /** Counts a round in which the primary was not heard, and returns how many came in a row. */
   public int missSign() {
     return ++missedSigns;
+  }
+
+  /** Notes that a producer was sent on, and returns whether it is the first. */
+  public boolean markRefused() {
+    boolean first = !refused;
+    refused = true;
+    return first;
   }
 
   public void stopFollowing() {

@@ -64,6 +64,7 @@ final class Chunks {
   /** May block. With {@code fresh}, nothing that is read comes from the cache. */
   Segment open(StoredSegment stored, boolean fresh) throws IOException {
     SegmentIndex index = catalog.index(stored);
+    context.tally().storeReads.increment();
     if (fresh) {
       forget(stored);
       return new Segment(index, (offset, into) -> fetch(stored, offset, into));
@@ -115,6 +116,8 @@ final class Chunks {
 
   private void fetch(StoredSegment stored, long offset, ByteBuffer into) throws IOException {
     fetched.add(into.remaining());
+    context.tally().chunkMisses.increment();
+    context.tally().of(stored.slot().getShuffle()).countRead();
     stored.read(offset, into);
   }
 
@@ -154,6 +157,9 @@ final class Chunks {
       long at = offset;
       while (into.hasRemaining()) {
         Key key = keyAt(at);
+        if (chunks.cache().asMap().containsKey(key)) {
+          context.tally().chunkHits.increment();
+        }
         Chunk chunk = load(key);
         int start = (int) (at - key.offset());
         int count = Math.min(into.remaining(), key.size() - start);

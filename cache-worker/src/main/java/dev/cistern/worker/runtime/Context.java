@@ -8,7 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** What the parts of one worker share. */
-public record Context(Platform platform, Limits limits, Owner owner, BufferPool pool) {
+public record Context(Platform platform, Limits limits, Owner owner, BufferPool pool, Tally tally) {
   public long now() {
     return platform.scheduler().nanoTime();
   }

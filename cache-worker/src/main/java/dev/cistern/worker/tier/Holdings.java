@@ -8,6 +8,7 @@ import dev.cistern.worker.log.Copy;
 import dev.cistern.worker.log.HeldSegment;
 import dev.cistern.worker.runtime.Coldest;
 import dev.cistern.worker.runtime.Context;
+import dev.cistern.worker.runtime.Tally;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
@@ -29,6 +30,7 @@ public final class Holdings {
 
   private final Executor owner;
   private final Disks disks;
+  private final Tally tally;
   private final IndexCache<SegmentFile> indexes = new IndexCache<>();
   private final NavigableSet<HeldSegment> onlyInMemory =
       new TreeSet<>(Comparator.comparingLong(HeldSegment::serial));
@@ -39,6 +41,7 @@ public final class Holdings {
   public Holdings(Context context, Disks disks) {
     this.owner = context.owner();
     this.disks = disks;
+    this.tally = context.tally();
     long onDisks = context.limits().cache();
     inBoth = new Coldest<>(context.limits().memory(), HeldSegment::serial, HeldSegment::bytes);
     offloadedFiles = new Coldest<>(onDisks, HeldSegment::serial, HeldSegment::bytes);
@@ -52,6 +55,7 @@ public final class Holdings {
   /** Any thread may call. */
   public void countRead(Copy copy) {
     (copy instanceof Copy.InMemory ? inBoth : offloadedFiles).touch(copy.of());
+    (copy instanceof Copy.InMemory ? tally.memoryReads : tally.diskReads).increment();
   }
 
   public long nextSerial() {
@@ -147,6 +151,7 @@ public final class Holdings {
 
   private boolean evictFile(Predicate<HeldSegment> suitable) {
     Optional<HeldSegment> victim = offloadedFiles.first(suitable);
+    victim.ifPresent(segment -> tally.evictedBytes.add(segment.bytes()));
     victim.ifPresent(this::dropFile);
     // Or it would be written out again at once, and push out the next.
     victim.ifPresent(this::dropMemory);

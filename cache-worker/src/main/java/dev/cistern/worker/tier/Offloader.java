@@ -175,6 +175,7 @@ public final class Offloader {
     failing = false;
     offloadedBytes += segment.bytes();
     if (!segment.isGone()) {
+      context.tally().of(segment.slot().id().getShuffle()).countWrite(segment.bytes());
       holdings.markOffloaded(segment);
       holdings.makeDiskRoom(context.limits().segment());
     }

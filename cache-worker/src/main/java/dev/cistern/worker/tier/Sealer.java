@@ -150,7 +150,7 @@ public final class Sealer {
           } else {
             holdings.addMemory(new Copy.InMemory(segment, index, bytes));
           }
-          finish(segment);
+          finish(segment, index);
         },
         error -> {
           LOG.error("Could not seal a segment in memory, and will try again", error);
@@ -173,16 +173,19 @@ public final class Sealer {
               } else {
                 holdings.indexes().put(file, index);
                 holdings.addFile(segment, file);
-                finish(segment);
+                finish(segment, index);
               }
             });
   }
 
-  private void finish(HeldSegment segment) {
+  private void finish(HeldSegment segment, SegmentIndex index) {
     unsealedBytes -= segment.bytes();
     segment.finishSealing();
     if (!segment.isGone()) {
       onSealed.accept(segment);
+      if (!segment.slot().follows()) {
+        context.tally().of(index.slot().getShuffle()).countSealed(index);
+      }
     }
   }
 

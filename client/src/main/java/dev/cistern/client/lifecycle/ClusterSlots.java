@@ -5,11 +5,13 @@ import dev.cistern.client.link.Links;
 import dev.cistern.client.link.Suspects;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.CoordinatorRpcs;
+import dev.cistern.core.rpc.InspectionRpcs;
 import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.AllocateRequest;
 import dev.cistern.core.wire.Allocation;
 import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.Lease;
+import dev.cistern.core.wire.LossReport;
 import dev.cistern.core.wire.Placement;
 import dev.cistern.core.wire.ShuffleKey;
 import dev.cistern.core.wire.StoreLocation;
@@ -72,6 +74,12 @@ public final class ClusterSlots implements SlotProvider {
   @Override
   public boolean hasExpired() {
     return lease.hasExpired();
+  }
+
+  @Override
+  public void reportLoss(int attempts) {
+    LossReport.Builder loss = LossReport.newBuilder().setApplication(links.application());
+    lease.leader().call(InspectionRpcs.REPORT_LOSS, loss.setAttempts(attempts).build());
   }
 
   @Override

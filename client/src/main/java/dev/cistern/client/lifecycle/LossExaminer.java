@@ -77,6 +77,7 @@ final class LossExaminer {
   private void cut(Map<Long, Long> cuts) {
     if (!cuts.isEmpty()) {
       int lost = ledger.cut(cuts);
+      provider.reportLoss(lost);
       LOG.warn(
           "Shuffle {} lost the tails of {} slots, and with them the output of {} attempts",
           ledger.key().getShuffle(),

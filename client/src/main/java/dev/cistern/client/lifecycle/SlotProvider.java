@@ -28,6 +28,9 @@ public interface SlotProvider {
     return false;
   }
 
+  /** Tells operators, if there are any, that so many ended attempts have lost their output. */
+  default void reportLoss(int attempts) {}
+
   /** Frees everything of the application. */
   CompletableFuture<Void> close();
 

@@ -6,6 +6,7 @@ import static dev.cistern.core.wire.ErrorCode.INVALID;
 import dev.cistern.coordinator.rules.Entitlement;
 import dev.cistern.coordinator.rules.Rulebook;
 import dev.cistern.core.model.CisternException;
+import dev.cistern.core.model.Ids;
 import dev.cistern.core.rpc.Principal;
 import dev.cistern.core.tenancy.Names;
 import dev.cistern.core.tenancy.TagQuery;
@@ -20,6 +21,7 @@ import dev.cistern.core.wire.Empty;
 import dev.cistern.core.wire.Heartbeat;
 import dev.cistern.core.wire.HeartbeatResponse;
 import dev.cistern.core.wire.Lease;
+import dev.cistern.core.wire.LossReport;
 import dev.cistern.core.wire.RegisterRequest;
 import dev.cistern.core.wire.Registration;
 import dev.cistern.core.wire.RenewRequest;
@@ -29,6 +31,7 @@ import dev.cistern.core.wire.WorkerRule;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.slf4j.LoggerFactory;
 
 /**
  * Answers the coordinator's calls for one term. Thread-safe: its lock guards all of the term's
@@ -143,6 +146,15 @@ public final class Leader {
                     .addAllStandings(accounts.standings(heartbeat.getApplicationsList(), rules()))
                     .build(),
             this::locked);
+  }
+
+  Empty hear(LossReport loss) {
+    LoggerFactory.getLogger(Leader.class)
+        .warn(
+            "Application {} lost the output of {} attempts",
+            Ids.text(loss.getApplication()),
+            Integer.toUnsignedString(loss.getAttempts()));
+    return Empty.getDefaultInstance();
   }
 
   synchronized ClusterStatus status() {

@@ -13,11 +13,14 @@ import dev.cistern.core.model.Addresses;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.AdminRpcs;
 import dev.cistern.core.rpc.CoordinatorRpcs;
+import dev.cistern.core.rpc.InspectionRpcs;
 import dev.cistern.core.rpc.Router;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.Tickets;
 import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.ClusterStatus;
 import dev.cistern.core.wire.WorkerRule.Mode;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,11 @@ public final class Office {
     }
   }
 
+  /** Empty between terms. */
+  public Optional<ClusterStatus> status() {
+    return Optional.ofNullable(leader).map(Leader::status);
+  }
+
   public Router router() {
     return new Router()
         .on(REGISTER, request -> leader().register(request))
@@ -56,6 +64,7 @@ public final class Office {
         .on(ALLOCATE, request -> leader().allocate(request))
         .on(HEARTBEAT, request -> leader().heartbeat(request))
         .on(STATUS, request -> completedFuture(leader().status()))
+        .on(InspectionRpcs.REPORT_LOSS, loss -> completedFuture(leader().hear(loss)))
         .on(AdminRpcs.DRAIN, admin((admin, worker) -> admin.setMode(worker, Mode.DRAIN)))
         .on(AdminRpcs.EXCLUDE, admin((admin, worker) -> admin.setMode(worker, Mode.EXCLUDED)))
         .on(AdminRpcs.INCLUDE, admin((admin, worker) -> admin.setMode(worker, Mode.INCLUDED)))

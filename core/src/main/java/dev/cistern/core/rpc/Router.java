@@ -14,6 +14,7 @@ import java.util.function.Function;
 /** Hands requests to their handlers, once it has checked that the caller may make them. */
 public final class Router {
   private final Map<Integer, Route> routes = new HashMap<>();
+  private Instruments instruments = Instruments.NONE;
 
   /** Runs on a network thread, so must not block. It may throw, or fail its future. */
   public interface Handler<Q extends MessageLite, R extends MessageLite> {
@@ -29,7 +30,7 @@ public final class Router {
         (caller, bytes, body) -> {
           Q request = Rpc.parse(rpc.requests(), bytes);
           authorize(caller, rpc, request);
-          return handler.handle(request, body);
+          return instruments.watch(rpc, request, () -> handler.handle(request, body));
         });
     return this;
   }
@@ -52,6 +53,12 @@ public final class Router {
   public <Q extends MessageLite, R extends MessageLite> Router on(
       Rpc<Q, R> rpc, Function<Q, CompletableFuture<R>> handler) {
     return onData(rpc, (request, body) -> handler.apply(request).thenApply(Answer::of));
+  }
+
+  /** Has the calls measured, from before the router is in use. */
+  public Router watchedBy(Instruments instruments) {
+    this.instruments = instruments;
+    return this;
   }
 
   /** Takes over the body, and never throws. */

@@ -1,12 +1,16 @@
 package dev.cistern.core.segment;
 
 import dev.cistern.core.format.Blocks;
+import dev.cistern.core.model.Ids;
+import dev.cistern.core.model.Ranges;
+import dev.cistern.core.wire.ApplicationId;
 import dev.cistern.core.wire.Interval;
 import dev.cistern.core.wire.SlotId;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.Consumer;
 
 /**
  * A segment's footer: an entry for each run of blocks, then a trailer. A run holds one partition,
@@ -26,6 +30,9 @@ public final class SegmentIndex {
   private final Interval interval;
   private final ByteBuffer footer;
   private final long[] offsets;
+
+  /** One partition's blocks in a segment. */
+  public record Part(int partition, int firstProducer, int lastProducer, long blocks, long bytes) {}
 
   private SegmentIndex(SlotId slot, Interval interval, ByteBuffer footer) {
     this.slot = slot;
@@ -65,6 +72,34 @@ public final class SegmentIndex {
       return index;
     } catch (EOFException e) {
       throw new DamagedSegmentException(slot, interval, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * Like {@link #read}, for a file that is taken to be whichever segment its trailer names.
+   *
+   * @throws EOFException if it has no trailer
+   */
+  public static SegmentIndex identify(SegmentBytes bytes, long length) throws IOException {
+    ByteBuffer footer = readFooter(bytes, length);
+    footer.position(footer.capacity() - TRAILER_BYTES);
+    ApplicationId application =
+        ApplicationId.newBuilder().setHigh(footer.getLong()).setLow(footer.getLong()).build();
+    SlotId slot =
+        Ids.slot(Ids.shuffle(application, footer.getInt(), footer.getInt()), footer.getLong());
+    return read(slot, Ranges.interval(footer.getLong(), footer.getLong()), bytes, length);
+  }
+
+  /** Visits the partitions that have blocks, in order. */
+  public void forEachPartition(Consumer<Part> visitor) {
+    for (int first = 0, end = 0; first < entries(); first = end) {
+      long blocks = 0;
+      while (end < entries() && partition(end) == partition(first)) {
+        blocks += blocks(end++);
+      }
+      long bytes = offset(end) - offset(first);
+      visitor.accept(
+          new Part(partition(first), firstProducer(first), lastProducer(end - 1), blocks, bytes));
     }
   }
 

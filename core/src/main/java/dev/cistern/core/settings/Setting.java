@@ -3,6 +3,7 @@ package dev.cistern.core.settings;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,11 @@ public record Setting<T>(
   public static <E> Setting<List<E>> list(
       String key, @Nullable String defaultText, String description, Function<String, E> item) {
     return text(key, defaultText, description).map(text -> split(text, item));
+  }
+
+  /** Reads one value, such as an option's, with the usual messages. Blank means the default. */
+  public T parse(String text) {
+    return Settings.of(Map.of(key, text)).get(this);
   }
 
   public <R> Setting<R> map(Function<T, R> conversion) {

@@ -87,7 +87,8 @@ public final class Credential {
     return key.clone();
   }
 
-  byte[] sign(String label, byte[]... parts) {
+  /** A proof that only a holder of this key can make. Each use has a label of its own. */
+  public byte[] sign(String label, byte[]... parts) {
     return hmac(key, label, parts);
   }
 
