@@ -23,6 +23,7 @@
     <module>storage-adapters</module>
     <module>coordinator</module>
     <module>cache-worker</module>
+    <module>console</module>
     <module>client</module>
     <module>simulation</module>
     <module>client-spark</module>

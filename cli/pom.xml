@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>dev.cistern</groupId>
+      <artifactId>cistern-console</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
       <artifactId>cistern-core</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,4 +1,4 @@
-# Read by `bin/cistern coordinator`, `worker`, `status` and `gc`. Every machine can have the same
+# Read by the servers and by the other `bin/cistern` commands. Every machine can have the same
 # file. docs/configuration.md lists all the settings.
 
 # Where the coordinators run, and the ZooKeeper through which they elect a leader.

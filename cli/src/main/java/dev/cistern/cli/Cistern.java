@@ -1,11 +1,20 @@
 package dev.cistern.cli;
 
-import dev.cistern.cli.admin.GcCommand;
+import dev.cistern.cli.admin.AppsCommand;
+import dev.cistern.cli.admin.DrainCommand;
+import dev.cistern.cli.admin.ReleaseCommand;
+import dev.cistern.cli.admin.ShufflesCommand;
 import dev.cistern.cli.admin.StatusCommand;
+import dev.cistern.cli.admin.TokenCommand;
+import dev.cistern.cli.admin.WorkerChange;
+import dev.cistern.cli.admin.WorkersCommand;
+import dev.cistern.cli.doctor.DoctorCommand;
 import dev.cistern.cli.local.LocalCommand;
 import dev.cistern.cli.server.CoordinatorCommand;
 import dev.cistern.cli.server.ServerCommand;
 import dev.cistern.cli.server.WorkerCommand;
+import dev.cistern.cli.store.GcCommand;
+import dev.cistern.cli.store.InspectCommand;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.wire.ErrorCode;
@@ -32,6 +41,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CoordinatorCommand.class,
       WorkerCommand.class,
       StatusCommand.class,
+      WorkersCommand.class,
+      AppsCommand.class,
+      ShufflesCommand.class,
+      DrainCommand.class,
+      WorkerChange.Exclude.class,
+      WorkerChange.Include.class,
+      ReleaseCommand.class,
+      TokenCommand.class,
+      DoctorCommand.class,
+      InspectCommand.class,
       GcCommand.class
     })
 public final class Cistern {

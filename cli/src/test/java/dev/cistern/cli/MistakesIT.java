@@ -2,6 +2,7 @@ package dev.cistern.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cistern.cli.config.ConfigFile;
 import dev.cistern.testkit.Minio;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -43,6 +44,8 @@ class MistakesIT {
 
       Run.cistern(dir, "local", "--workers=1", "--set=worker.port=" + port)
           .failedWith("worker-1", port, "worker.port");
+      Run.cistern(dir, "local", "--workers=1", "--set=coordinator.http-port=" + port)
+          .failedWith("coordinator-1", port, "coordinator.http-port");
     }
     assertThat(dir.resolve("cistern-local")).isDirectoryNotContaining("glob:**.{pid,properties}");
   }
@@ -69,6 +72,12 @@ class MistakesIT {
 
         Run.of(cistern).failedWith("no-such-bucket", "store");
       }
+      ProcessBuilder doctor = Run.command(dir, "doctor", "--config=doctor.yaml");
+      Files.writeString(dir.resolve("doctor.yaml"), ConfigFile.format(minio.settings()));
+      doctor.environment().put("CISTERN_SECRET", "s");
+      assertThat(Run.of(doctor).succeeded()).containsPattern("ok +store delete");
+      doctor.environment().put("CISTERN_STORE", "s3://no-such-bucket/x");
+      assertThat(Run.of(doctor).output()).containsPattern("failed +store .*no-such-bucket");
     }
   }
 

@@ -26,6 +26,9 @@ final class CisternCluster implements Shuffle {
   CisternCluster(Setup setup, ExternalStore store, int copies)
       throws IOException, InterruptedException {
     Map<String, String> settings = new HashMap<>(store.settings());
+    // With metrics, as users run it.
+    settings.put("coordinator.http-port", "0");
+    settings.put("worker.http-port", "0");
     settings.put("worker.heap", "1GiB");
     settings.put("worker.memory", "1GiB");
     settings.putAll(setup.cisternSettings());

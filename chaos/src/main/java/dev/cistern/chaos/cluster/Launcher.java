@@ -43,6 +43,7 @@ final class Launcher {
             options,
             "--set=" + role + ".host=" + address.getHost(),
             "--set=" + role + ".port=" + address.getPort(),
+            "--set=" + role + ".http-port=-1",
             "--set=worker.dirs=" + folder);
     return new Server(folder, address, command, answers);
   }

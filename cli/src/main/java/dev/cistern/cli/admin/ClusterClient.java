@@ -3,11 +3,10 @@ package dev.cistern.cli.admin;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.protobuf.MessageLite;
+import dev.cistern.console.view.Survey;
 import dev.cistern.core.model.CisternException;
-import dev.cistern.core.rpc.CoordinatorRpcs;
 import dev.cistern.core.rpc.LeaderClient;
 import dev.cistern.core.rpc.Rpc;
-import dev.cistern.core.rpc.WorkerRpcs;
 import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
@@ -15,10 +14,7 @@ import dev.cistern.core.transport.Credential;
 import dev.cistern.core.transport.NettyNetwork;
 import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.Address;
-import dev.cistern.core.wire.ClusterStatus;
-import dev.cistern.core.wire.Empty;
 import dev.cistern.core.wire.ErrorCode;
-import dev.cistern.core.wire.WorkerReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -74,12 +70,8 @@ public final class ClusterClient implements AutoCloseable {
     return await(leader.call(rpc, request));
   }
 
-  public CompletableFuture<ClusterStatus> status() {
-    return leader.call(CoordinatorRpcs.STATUS, Empty.getDefaultInstance());
-  }
-
-  CompletableFuture<WorkerReport> describe(Address worker) {
-    return network.call(worker, WorkerRpcs.DESCRIBE, Empty.getDefaultInstance());
+  public Survey survey() {
+    return new Survey(network, leader);
   }
 
   @Override

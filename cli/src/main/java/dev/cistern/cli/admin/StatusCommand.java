@@ -1,73 +1,64 @@
 package dev.cistern.cli.admin;
 
-import dev.cistern.cli.config.ConfigOptions;
-import dev.cistern.core.settings.Setting;
+import dev.cistern.console.view.ClusterView;
+import dev.cistern.console.view.Sizes;
+import dev.cistern.console.view.Survey.Overview;
+import dev.cistern.console.view.WorkerView;
 import dev.cistern.core.settings.SettingException;
-import dev.cistern.core.settings.Settings;
 import java.io.IOException;
-import java.time.Duration;
-import java.util.Map;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeoutException;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code cistern status}. */
-@Command(name = "status", description = "Shows the leader and the workers.")
-public final class StatusCommand implements Callable<Integer> {
-  private static final Setting<Duration> TIMEOUT = Setting.duration("--timeout", "10m", "1s", "");
-
-  @Mixin ConfigOptions config = new ConfigOptions();
+@Command(name = "status", description = "Shows the cluster, and what losing a worker would cost.")
+public final class StatusCommand extends ClusterCommand {
+  @Mixin Timeout timeout = new Timeout();
 
   @Option(
       names = "--wait-offloaded",
       description = "First waits until every worker has offloaded all that it holds.")
   boolean waitOffloaded;
 
-  @Option(
-      names = "--timeout",
-      paramLabel = "DURATION",
-      description = "How long --wait-offloaded waits before it fails. Default: 10m.")
-  String timeout = "";
-
   @Override
-  public Integer call() throws IOException {
-    Duration limit = Settings.of(Map.of(TIMEOUT.key(), timeout)).get(TIMEOUT);
-    try (ClusterClient cluster = new ClusterClient(config.read())) {
-      Snapshot snapshot = take(cluster);
-      if (waitOffloaded) {
-        snapshot = awaitOffload(cluster, limit);
+  void run(ClusterClient cluster) throws IOException {
+    Overview overview = ClusterClient.await(cluster.survey().overview());
+    if (waitOffloaded) {
+      overview =
+          timeout.await(
+              cluster.survey()::overview,
+              now -> now.cluster().offloaded() || now.cluster().lacksStore(),
+              now -> now.cluster().verdict());
+      if (overview.cluster().lacksStore()) {
+        throw new SettingException("Nothing is ever offloaded, since the cluster's store is none.");
       }
-      System.out.print(snapshot.format());
     }
-    return ExitCode.OK;
+    output.print(overview, format(overview));
   }
 
-  private static Snapshot awaitOffload(ClusterClient cluster, Duration limit) throws IOException {
-    Snapshot snapshot;
-    try {
-      snapshot =
-          ClusterClient.poll(
-                  () -> Snapshot.take(cluster), now -> now.offloaded() || now.hasNoStore(), limit)
-              .join();
-    } catch (CompletionException e) {
-      if (!(e.getCause() instanceof TimeoutException)) {
-        throw e;
-      }
-      System.out.print(take(cluster).format());
-      throw new IOException(
-          "The offload was not done after " + limit.toSeconds() + " s (--timeout).", e);
+  private static String format(Overview overview) {
+    Table table =
+        new Table(
+            "WORKER", "STATE", "SLOTS", "MEMORY", "DISK", "UNOFFLOADED", "OFFLOADED", "FETCHED");
+    for (WorkerView worker : overview.workers()) {
+      table.add(
+          worker.address(),
+          worker.state(),
+          Integer.toString(worker.slots()),
+          Sizes.text(worker.memoryBytes()),
+          Sizes.text(worker.diskBytes()),
+          Sizes.text(worker.unoffloadedBytes()),
+          Sizes.text(worker.offloadedBytes()),
+          Sizes.text(worker.fetchedFromStoreBytes()));
     }
-    if (snapshot.hasNoStore()) {
-      throw new SettingException("Nothing is ever offloaded, since the cluster's store is none.");
-    }
-    return snapshot;
-  }
-
-  private static Snapshot take(ClusterClient cluster) {
-    return ClusterClient.await(Snapshot.take(cluster));
+    ClusterView cluster = overview.cluster();
+    return "Leader: %s  Epoch: %d  Workers: %d  Applications: %d%n%s%n%n%s"
+        .formatted(
+            cluster.leader(),
+            cluster.epoch(),
+            cluster.workers(),
+            cluster.applications(),
+            cluster.verdict(),
+            table.format());
   }
 }

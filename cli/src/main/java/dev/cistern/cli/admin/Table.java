@@ -2,7 +2,7 @@ package dev.cistern.cli.admin;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Text in aligned columns. */
 public final class Table {
@@ -14,17 +14,9 @@ public final class Table {
     add(headings);
   }
 
-  public static String size(long bytes) {
-    if (bytes < 1024) {
-      return bytes + " B";
-    }
-    int power = (63 - Long.numberOfLeadingZeros(bytes)) / 10;
-    return String.format(
-        Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), "KMGTPE".charAt(power - 1));
-  }
-
   public void add(String... cells) {
-    rows.add(List.of(cells));
+    // A name must not be able to steer the terminal.
+    rows.add(Stream.of(cells).map(cell -> cell.replaceAll("\\p{Cc}", " ")).toList());
     for (int column = 0; column < cells.length; column++) {
       widths[column] = Math.max(widths[column], cells[column].length());
     }

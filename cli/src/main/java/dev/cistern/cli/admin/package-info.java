@@ -1,4 +1,4 @@
-/** The commands that inspect a cluster and clean a store. */
+/** The commands that look at a running cluster, or change it. */
 @NullMarked
 package dev.cistern.cli.admin;
 

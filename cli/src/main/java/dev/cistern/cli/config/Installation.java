@@ -20,10 +20,18 @@ public record Installation(Path home) {
     return home.resolve("conf/cistern.yaml");
   }
 
+  /** An engine's jar, in an unpacked tarball or else where the build leaves it. */
+  private Path clientJar(String engine) {
+    Path clients = home.resolve("clients");
+    Path folder =
+        Files.isDirectory(clients) ? clients : home.resolve("client-" + engine + "/target");
+    return folder.resolve("cistern-" + engine + ".jar");
+  }
+
   /** What a Spark application needs on its class path: the client and every plug-in. */
   public List<Path> sparkJars() throws IOException {
     List<Path> jars = new ArrayList<>();
-    jars.add(home.resolve("client-spark/target/cistern-spark.jar"));
+    jars.add(clientJar("spark"));
     Path plugins = home.resolve("plugins");
     if (Files.isDirectory(plugins)) {
       try (Stream<Path> files = Files.list(plugins)) {

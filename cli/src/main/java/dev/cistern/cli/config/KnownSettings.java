@@ -1,5 +1,6 @@
 package dev.cistern.cli.config;
 
+import dev.cistern.console.HttpEndpoint;
 import dev.cistern.coordinator.CoordinatorConfig;
 import dev.cistern.core.settings.ClusterSettings;
 import dev.cistern.core.settings.Setting;
@@ -29,7 +30,7 @@ public final class KnownSettings {
             Stores.settings(),
             CoordinatorConfig.SETTINGS,
             WorkerConfig.SETTINGS,
-            List.of(WORKER_HEAP))
+            List.of(WORKER_HEAP, HttpEndpoint.COORDINATOR.port(), HttpEndpoint.WORKER.port()))
         .flatMap(List::stream)
         .forEach(setting -> byKey.putIfAbsent(setting.key(), setting));
     return List.copyOf(byKey.values());

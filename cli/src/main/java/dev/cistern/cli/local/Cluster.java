@@ -68,7 +68,8 @@ final class Cluster {
     long workers = servers.stream().filter(server -> server.role() == Role.WORKER).count();
     try (ClusterClient client = new ClusterClient(shared)) {
       CompletableFuture<?> ready =
-          ClusterClient.poll(client::status, now -> now.getWorkersCount() >= workers, START_LIMIT);
+          ClusterClient.poll(
+              client.survey()::status, now -> now.getWorkersCount() >= workers, START_LIMIT);
       servers.forEach(server -> server.process().onExit().thenRun(() -> ready.cancel(false)));
       ready.handle((status, error) -> error).join();
       for (ServerProcess server : servers) {

@@ -44,9 +44,8 @@ public final class LocalCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Settings counts = Settings.of(Map.of(WORKERS.key(), workers, COORDINATORS.key(), coordinators));
-    int workerCount = counts.get(WORKERS);
-    int coordinatorCount = counts.get(COORDINATORS);
+    int workerCount = WORKERS.parse(workers);
+    int coordinatorCount = COORDINATORS.parse(coordinators);
     Map<String, String> options = new HashMap<>(overrides.read());
     if (store != null) {
       options.put(Stores.STORE.key(), store);
@@ -73,6 +72,7 @@ public final class LocalCommand implements Callable<Integer> {
           Store:        %s
           Run a job:    spark-submit --properties-file %s ...
           Watch it:     cistern status --config %s
+          Web page:     cistern token --link --config %<s
         """,
         shared.asMap().get(ClusterSettings.COORDINATORS.key()),
         workerCount,

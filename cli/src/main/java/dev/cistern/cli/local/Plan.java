@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.cistern.cli.config.Sources;
 import dev.cistern.cli.server.Role;
+import dev.cistern.console.HttpEndpoint;
 import dev.cistern.core.settings.ClusterSettings;
+import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.core.store.Stores;
@@ -15,9 +17,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * The settings of a local cluster and of each of its servers.
@@ -29,6 +31,7 @@ record Plan(Settings shared, List<Server> servers) {
   static final String ZOOKEEPER = "zookeeper";
 
   private static final String DIRS = "worker.dirs";
+  private static final List<String> PORTS = List.of("port", "http-port");
 
   /** These keep the cluster on loopback. */
   private static final List<String> FIXED =
@@ -62,23 +65,31 @@ record Plan(Settings shared, List<Server> servers) {
         Stores.STORE.key(), "file://" + dir.toUri().getRawPath().replaceFirst("/?$", "/store"));
     shared.putIfAbsent("worker.disk-reserve", "64MiB");
 
-    List<Integer> free = freePorts(coordinators + workers);
-    List<Integer> coordinatorPorts = ports(Role.COORDINATOR, given, free.subList(0, coordinators));
-    List<Integer> workerPorts = ports(Role.WORKER, given, free.subList(coordinators, free.size()));
-    shared.put(
-        ClusterSettings.COORDINATORS.key(),
-        coordinatorPorts.stream().map(port -> HOST + ":" + port).collect(joining(",")));
-
-    List<Server> servers = new ArrayList<>();
+    Iterator<Integer> free = freePorts(PORTS.size() * (coordinators + workers)).iterator();
+    List<Server> own = new ArrayList<>();
+    List<String> addresses = new ArrayList<>();
     for (int number = 1; number <= coordinators; number++) {
-      Settings own = listening(Role.COORDINATOR, coordinatorPorts.get(number - 1));
-      servers.add(new Server(Role.COORDINATOR, number, own.orElse(shared)));
+      Map<String, String> values = listening(Role.COORDINATOR, number, given, free);
+      addresses.add(HOST + ":" + values.get("coordinator.port"));
+      own.add(new Server(Role.COORDINATOR, number, Settings.of(values)));
     }
     for (int number = 1; number <= workers; number++) {
-      String dirs = workerDirs(given.getOrDefault(DIRS, dir.toString()), number);
-      Settings own = listening(Role.WORKER, workerPorts.get(number - 1)).orElse(Map.of(DIRS, dirs));
-      servers.add(new Server(Role.WORKER, number, own.orElse(shared)));
+      Map<String, String> values = listening(Role.WORKER, number, given, free);
+      values.put(DIRS, workerDirs(given.getOrDefault(DIRS, dir.toString()), number));
+      own.add(new Server(Role.WORKER, number, Settings.of(values)));
     }
+    shared.put(ClusterSettings.COORDINATORS.key(), String.join(",", addresses));
+    // The first is for the link to the web page, the second for a worker that is added by hand.
+    Setting<Integer> page = HttpEndpoint.COORDINATOR.port();
+    shared.put(page.key(), own.get(0).settings().get(page).toString());
+    shared.putIfAbsent(HttpEndpoint.WORKER.port().key(), "0");
+
+    List<Server> servers =
+        own.stream()
+            .map(
+                server ->
+                    new Server(server.role(), server.number(), server.settings().orElse(shared)))
+            .toList();
     return new Plan(Settings.of(shared), servers);
   }
 
@@ -87,9 +98,20 @@ record Plan(Settings shared, List<Server> servers) {
     return InetAddress.getAllByName(HOST)[0];
   }
 
-  private static Settings listening(Role role, int port) {
-    return Settings.of(
-        Map.of(role.command() + ".host", HOST, role.command() + ".port", Integer.toString(port)));
+  /** A port that the user gives is the first server's, and the others follow it. */
+  private static Map<String, String> listening(
+      Role role, int number, Map<String, String> given, Iterator<Integer> free) {
+    Map<String, String> values = new HashMap<>(Map.of(role.command() + ".host", HOST));
+    for (String name : PORTS) {
+      String key = role.command() + "." + name;
+      int first = Integer.parseInt(given.getOrDefault(key, "0").strip());
+      if (first >= 0) {
+        values.put(key, Integer.toString(first == 0 ? free.next() : first + number - 1));
+      } else {
+        values.put(key, Integer.toString(first));
+      }
+    }
+    return values;
   }
 
   /** Each worker has a folder of its own in each of the given ones. */
@@ -98,12 +120,6 @@ record Plan(Settings shared, List<Server> servers) {
         .filter(parent -> !parent.isBlank())
         .map(parent -> Path.of(parent.strip(), "worker-" + number).toAbsolutePath().toString())
         .collect(joining(","));
-  }
-
-  /** A port that the user gives is the first server's, and the others follow it. */
-  private static List<Integer> ports(Role role, Map<String, String> given, List<Integer> free) {
-    int first = Integer.parseInt(given.getOrDefault(role.command() + ".port", "0").strip());
-    return first == 0 ? free : IntStream.range(first, first + free.size()).boxed().toList();
   }
 
   /** Holds each port until all are found, so that they differ. */

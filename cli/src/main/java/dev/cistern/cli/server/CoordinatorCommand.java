@@ -1,6 +1,11 @@
 package dev.cistern.cli.server;
 
+import dev.cistern.console.CoordinatorConsole;
+import dev.cistern.console.HttpEndpoint;
+import dev.cistern.console.http.HttpPort;
 import dev.cistern.coordinator.Coordinator;
+import dev.cistern.coordinator.CoordinatorConfig;
+import dev.cistern.core.server.Parts;
 import dev.cistern.core.settings.Settings;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -13,7 +18,14 @@ public final class CoordinatorCommand extends ServerCommand {
   }
 
   @Override
-  void start(Settings settings) throws IOException {
-    closeAtExit(Coordinator.start(settings));
+  void start(Settings settings, Parts parts) throws IOException {
+    if (!HttpEndpoint.COORDINATOR.isOn(settings)) {
+      parts.add(Coordinator.start(settings));
+      return;
+    }
+    HttpPort port = parts.add(HttpEndpoint.COORDINATOR.bind(settings, CoordinatorConfig.ENDPOINT));
+    CoordinatorConsole console = parts.add(new CoordinatorConsole());
+    Coordinator coordinator = parts.add(Coordinator.start(settings, console.instruments()));
+    console.serve(port, settings, coordinator.address(), coordinator::status);
   }
 }

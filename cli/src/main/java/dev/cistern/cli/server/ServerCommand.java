@@ -1,11 +1,11 @@
 package dev.cistern.cli.server;
 
 import dev.cistern.cli.config.ConfigOptions;
+import dev.cistern.core.server.Parts;
 import dev.cistern.core.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,8 +28,8 @@ public abstract class ServerCommand implements Callable<Integer> {
     this.role = role;
   }
 
-  /** Returns once the server is of use, having passed it to {@link #closeAtExit}. */
-  abstract void start(Settings settings) throws IOException;
+  /** Returns once the server is of use, having added all that must be closed at exit. */
+  abstract void start(Settings settings, Parts parts) throws IOException;
 
   @Override
   public final Integer call() throws IOException, InterruptedException {
@@ -38,21 +38,11 @@ public abstract class ServerCommand implements Callable<Integer> {
     if (printJvmOptions) {
       System.out.println(String.join(" ", role.jvmOptions(settings, System.getenv())));
     } else {
-      start(settings);
+      Parts parts = new Parts();
+      Runtime.getRuntime().addShutdownHook(new Thread(parts::close, "cistern-shutdown"));
+      start(settings, parts);
       new CountDownLatch(1).await();
     }
     return ExitCode.OK;
-  }
-
-  static void closeAtExit(AutoCloseable server) {
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> close(server), "cistern-shutdown"));
-  }
-
-  private static void close(AutoCloseable server) {
-    try {
-      server.close();
-    } catch (Exception e) {
-      LoggerFactory.getLogger(ServerCommand.class).error("The shutdown failed", e);
-    }
   }
 }

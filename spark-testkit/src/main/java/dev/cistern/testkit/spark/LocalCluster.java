@@ -95,9 +95,18 @@ public final class LocalCluster implements AutoCloseable {
     private final Path dir;
     private final List<String> options = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
+    private Path home = projectHome();
 
     private Builder(Path dir) {
       this.dir = dir;
+      // The HTTP ports take time to start, and few tests need them.
+      set("coordinator.http-port", "-1").set("worker.http-port", "-1");
+    }
+
+    /** Runs another installation's command than the project's own. */
+    public Builder from(Path installation) {
+      home = installation;
+      return this;
     }
 
     public Builder workers(int count) {
@@ -136,7 +145,7 @@ public final class LocalCluster implements AutoCloseable {
     public LocalCluster start() throws IOException, InterruptedException {
       Path ready = dir.resolve(SPARK_PROPERTIES);
       Files.deleteIfExists(ready);
-      String script = projectHome().resolve("bin/cistern").toString();
+      String script = home.resolve("bin/cistern").toString();
       ProcessBuilder command = new ProcessBuilder(script, "local", "--dir", dir.toString());
       command.command().addAll(options);
       command.environment().putAll(environment);

@@ -1,4 +1,4 @@
-package dev.cistern.cli.admin;
+package dev.cistern.cli.store;
 
 import dev.cistern.core.model.Ids;
 import dev.cistern.core.segment.StoreLayout;
