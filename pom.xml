@@ -30,6 +30,7 @@
     <module>spark-testkit</module>
     <module>cli</module>
     <module>examples</module>
+    <module>distribution</module>
     <module>benchmarks</module>
     <module>load-driver</module>
     <module>integration-tests</module>
