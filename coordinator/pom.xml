@@ -37,6 +37,24 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- ZooKeeper's TLS client loads these classes, which must match core's Netty. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-classes-epoll</artifactId>
+      <version>${netty.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-store-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-storage-adapters</artifactId>

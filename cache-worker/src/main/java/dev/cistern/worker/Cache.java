@@ -30,6 +30,7 @@ import dev.cistern.worker.runtime.Limits;
 import dev.cistern.worker.runtime.Owner;
 import dev.cistern.worker.runtime.Platform;
 import dev.cistern.worker.runtime.Tally;
+import dev.cistern.worker.tenancy.Rank;
 import dev.cistern.worker.tier.Tiers;
 import java.time.Duration;
 import java.util.List;
@@ -54,6 +55,8 @@ public final class Cache {
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
   private long epoch;
   private boolean leaving;
+  // At an operator's order, which can be taken back.
+  private boolean draining;
   private boolean wasInService;
   private volatile boolean stopped;
 
@@ -140,6 +143,7 @@ public final class Cache {
             Heartbeat.newBuilder()
                 .setReport(report())
                 .addAllApplications(slots.applications())
+                .addAllHoldings(tiers.tenants().holdings())
                 .build());
   }
 
@@ -153,6 +157,11 @@ public final class Cache {
             slots.shuffles().stream()
                 .filter(key -> ended.contains(key.getApplication()) || released.contains(key))
                 .forEach(this::release);
+            tiers.tenants().obey(orders.getStandingsList());
+            if (orders.getDrain() && !draining) {
+              slots.all().forEach(this::takeOver);
+            }
+            draining = orders.getDrain();
           }
         });
   }
@@ -166,16 +175,25 @@ public final class Cache {
     }
     epoch = Math.max(epoch, request.getEpoch());
     if (slots.find(request.getSlot()) == null) {
-      if (leaving || !tiers.hasRoom()) {
+      if (isClosing() || !hasRoomFor(request.getSlot().getShuffle().getApplication())) {
         throw new CisternException(
             ErrorCode.NO_ROOM,
-            leaving
-                ? "The worker is leaving"
+            isClosing()
+                ? "The worker is leaving or draining"
                 : "The worker's disks are full or have failed; see worker.disk-reserve");
       }
       slots.open(request);
     }
     return DONE;
+  }
+
+  private boolean isClosing() {
+    return leaving || draining;
+  }
+
+  private boolean hasRoomFor(ApplicationId application) {
+    return tiers.hasRoom()
+        || (tiers.isCrowded() && tiers.tenants().rank(application) == Rank.LIGHT_TENANT);
   }
 
   private Empty commit(ShuffleKey shuffle) {
@@ -212,13 +230,20 @@ public final class Cache {
 
   private WorkerReport report() {
     return identity.toBuilder()
-        .setAcceptsSlots(!leaving && tiers.hasRoom())
+        .setAcceptsSlots(!isClosing() && tiers.hasRoom())
+        .addAllCrowdedBy(!isClosing() && tiers.isCrowded() ? tiers.tenants().heaviest() : List.of())
+        .setDraining(draining)
         .setLeaving(leaving)
         .setSlots(slots.count())
         .setMemoryBytes(context.pool().used())
         .setDiskBytes(tiers.disks().used())
         .setUsableBytes(tiers.disks().usable())
         .setUnoffloadedBytes(slots.all().stream().mapToLong(Slot::unoffloadedBytes).sum())
+        .addAllUsableByDisk(tiers.disks().usableByDisk())
+        .setFlushMicros(tiers.disks().flushMicros())
+        .setFetchMicros(reads.fetchMicros())
+        .setFinishedSlots(slots.finished())
+        .setFinishedSlotBytes(slots.finishedBytes())
         .setPushedBytes(pushes.pushedBytes())
         .setOffloadedBytes(tiers.offloader().offloadedBytes())
         .setServedBytes(reads.servedBytes())
@@ -252,7 +277,7 @@ public final class Cache {
       wasInService = false;
       slots.all().forEach(pushes::close);
     }
-    tiers.settle(leaving);
+    tiers.settle(isClosing());
     if (leaving && tiers.isDrained()) {
       drained.complete(null);
     }

@@ -15,6 +15,9 @@ import dev.cistern.cli.server.ServerCommand;
 import dev.cistern.cli.server.WorkerCommand;
 import dev.cistern.cli.store.GcCommand;
 import dev.cistern.cli.store.InspectCommand;
+import dev.cistern.cli.tenancy.ConfigCommand;
+import dev.cistern.cli.tenancy.TagsCommand;
+import dev.cistern.cli.tenancy.TenantCommand;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.settings.SettingException;
 import dev.cistern.core.wire.ErrorCode;
@@ -51,6 +54,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TokenCommand.class,
       DoctorCommand.class,
       InspectCommand.class,
+      ConfigCommand.class,
+      TagsCommand.class,
+      TenantCommand.class,
       GcCommand.class
     })
 public final class Cistern {

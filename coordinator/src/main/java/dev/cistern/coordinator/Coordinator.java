@@ -100,7 +100,13 @@ public final class Coordinator implements AutoCloseable {
 
     NettyServer server = parts.add(CoordinatorConfig.ENDPOINT.bind(settings, 1));
     Address address = Addresses.of(config.advertisedHost(), server.port());
-    Ensemble ensemble = parts.add(Ensemble.connect(config.zookeeper(), cluster, credential));
+    Ensemble ensemble =
+        parts.add(
+            Ensemble.connect(
+                config.zookeeper(),
+                cluster,
+                credential,
+                CoordinatorConfig.zookeeperTrust(settings)));
     Office office =
         new Office(
             address,

@@ -11,6 +11,7 @@ import dev.cistern.core.transport.Tls;
 import dev.cistern.core.wire.StoreLocation;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.zookeeper.client.ConnectStringParser;
 
@@ -39,6 +40,12 @@ public record CoordinatorConfig(
           "1s",
           "How long a worker may be silent before it gets no more slots.");
 
+  public static final Setting<Boolean> ZOOKEEPER_TLS =
+      Setting.flag(
+          "tls.zookeeper",
+          false,
+          "Whether ZooKeeper is reached over TLS, and checked by tls.trust.");
+
   /** Every key that a coordinator reads. */
   public static final List<Setting<?>> SETTINGS =
       Stream.of(
@@ -52,6 +59,7 @@ public record CoordinatorConfig(
                   ClusterSettings.CLUSTER,
                   ClusterSettings.SECRET),
               Tls.SETTINGS,
+              List.<Setting<?>>of(ZOOKEEPER_TLS),
               DynamicSettings.ALL,
               Stores.settings())
           .flatMap(List::stream)
@@ -74,6 +82,11 @@ public record CoordinatorConfig(
             settings.get(WORKER_TIMEOUT),
             store,
             DynamicSettings.among(settings)));
+  }
+
+  /** The file of authorities that ZooKeeper's certificates are checked by, if it has any. */
+  public static Optional<String> zookeeperTrust(Settings settings) {
+    return settings.get(ZOOKEEPER_TLS) ? Optional.of(settings.get(Tls.TRUST)) : Optional.empty();
   }
 
   private static String connectString(String text) {

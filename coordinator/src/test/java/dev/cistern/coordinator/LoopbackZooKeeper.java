@@ -2,6 +2,7 @@ package dev.cistern.coordinator;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.curator.test.InstanceSpec;
 import org.apache.curator.test.TestingServer;
@@ -13,9 +14,14 @@ public final class LoopbackZooKeeper {
   private LoopbackZooKeeper() {}
 
   public static TestingServer start(Path folder) throws Exception {
+    return start(folder, Map.of());
+  }
+
+  static TestingServer start(Path folder, Map<String, String> more) throws Exception {
     Path data = Files.createDirectories(folder.resolve("zookeeper"));
     Map<String, Object> loopback =
-        Map.of("clientPortAddress", "127.0.0.1", "admin.enableServer", "false");
+        new HashMap<>(Map.of("clientPortAddress", "127.0.0.1", "admin.enableServer", "false"));
+    loopback.putAll(more);
     return new TestingServer(
         new InstanceSpec(
             data.toFile(), -1, -1, -1, false, -1, TICK_MILLIS, -1, loopback, "127.0.0.1"),

@@ -12,6 +12,9 @@ import dev.cistern.core.wire.ErrorCode;
 import dev.cistern.core.wire.Heartbeat;
 import dev.cistern.core.wire.RegisterRequest;
 import dev.cistern.core.wire.RenewRequest;
+import dev.cistern.core.wire.Scope;
+import dev.cistern.core.wire.SettingValue;
+import dev.cistern.core.wire.SettingValues;
 import dev.cistern.core.wire.ShuffleKey;
 import dev.cistern.core.wire.WorkerReport;
 import java.util.List;
@@ -60,6 +63,13 @@ public final class Messages {
         .setSlots(slots)
         .setCopies(copies)
         .addAllAvoid(List.of(avoid))
+        .build();
+  }
+
+  public static SettingValues setting(String tenant, String user, String key, String value) {
+    Scope scope = Scope.newBuilder().setTenant(tenant).setUser(user).build();
+    return SettingValues.newBuilder()
+        .addValues(SettingValue.newBuilder().setScope(scope).setKey(key).setValue(value))
         .build();
   }
 

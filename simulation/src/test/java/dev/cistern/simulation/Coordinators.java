@@ -14,14 +14,18 @@ import dev.cistern.core.segment.StoreLayout;
 import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.ApplicationId;
 import dev.cistern.core.wire.ErrorCode;
+import dev.cistern.core.wire.Registration;
+import dev.cistern.core.wire.Rules;
 import dev.cistern.core.wire.StoreLocation;
 import dev.cistern.testkit.fakes.FakeNetwork;
 import dev.cistern.testkit.fakes.Node;
 import dev.cistern.testkit.fakes.World;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +39,8 @@ final class Coordinators {
   private final Policy policy;
   private final Optional<StoreLayout> store;
   private final List<Candidate> candidates = new ArrayList<>();
-  private final Set<ApplicationId> leases = new LinkedHashSet<>();
+  private final Map<ApplicationId, Registration> leases = new LinkedHashMap<>();
+  private Rules rules = Rules.getDefaultInstance();
   private final Set<ApplicationId> tombstones = new LinkedHashSet<>();
   private long epoch;
   private Candidate leader;
@@ -107,8 +112,8 @@ final class Coordinators {
     }
 
     @Override
-    public List<ApplicationId> leases() {
-      return List.copyOf(leases);
+    public List<Registration> leases() {
+      return List.copyOf(leases.values());
     }
 
     @Override
@@ -117,8 +122,18 @@ final class Coordinators {
     }
 
     @Override
-    public CompletableFuture<Void> register(ApplicationId application, String name) {
-      return write(() -> leases.add(application));
+    public CompletableFuture<Void> save(Rules changed) {
+      return write(() -> rules = changed);
+    }
+
+    @Override
+    public Rules rules() {
+      return rules;
+    }
+
+    @Override
+    public CompletableFuture<Void> register(Registration application) {
+      return write(() -> leases.put(application.getApplication(), application));
     }
 
     @Override

@@ -25,10 +25,16 @@ final class CisternCluster implements Shuffle {
 
   CisternCluster(Setup setup, ExternalStore store, int copies)
       throws IOException, InterruptedException {
+    this(setup, store, copies, Map.of());
+  }
+
+  CisternCluster(Setup setup, ExternalStore store, int copies, Map<String, String> tls)
+      throws IOException, InterruptedException {
     Map<String, String> settings = new HashMap<>(store.settings());
     // With metrics, as users run it.
     settings.put("coordinator.http-port", "0");
     settings.put("worker.http-port", "0");
+    settings.putAll(tls);
     settings.put("worker.heap", "1GiB");
     settings.put("worker.memory", "1GiB");
     settings.putAll(setup.cisternSettings());

@@ -2,6 +2,7 @@ package dev.cistern.benchmarks.systems;
 
 import dev.cistern.benchmarks.workloads.Workload;
 import dev.cistern.benchmarks.workloads.Workloads;
+import dev.cistern.testkit.Certificates;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +14,7 @@ public enum Variant {
   FLOOR,
   CISTERN,
   CISTERN_REPLICA,
+  CISTERN_TLS,
   CISTERN_S3,
   CISTERN_HDFS,
   CISTERN_COLD,
@@ -55,6 +57,8 @@ public enum Variant {
     return switch (this) {
       case BUILT_IN, FLOOR -> () -> Map.of(Shuffle.MANAGER, SortShuffleManager.class.getName());
       case CISTERN, CISTERN_S3, CISTERN_HDFS, CISTERN_COLD -> new CisternCluster(setup, store, 1);
+      case CISTERN_TLS ->
+          new CisternCluster(setup, store, 1, Certificates.forLoopback(setup.dir().resolve("tls")));
       case CISTERN_REPLICA -> new CisternCluster(setup, store, 2);
       case CISTERN_DIRECT ->
           new CisternDirect(setup.dir().resolve("store").toUri().toString(), Map.of());

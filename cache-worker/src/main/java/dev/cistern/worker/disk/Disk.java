@@ -4,6 +4,7 @@ import dev.cistern.core.segment.DamagedSegmentException;
 import dev.cistern.core.segment.SegmentIndex;
 import dev.cistern.core.time.Scheduler;
 import dev.cistern.worker.runtime.Context;
+import dev.cistern.worker.runtime.Pace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -25,6 +26,7 @@ public final class Disk {
 
   private final Context context;
   private final Path directory;
+  private final Pace flushes;
   private final List<SegmentFile> doomed = new ArrayList<>();
   private volatile boolean healthy = true;
   private long usable;
@@ -41,6 +43,7 @@ public final class Disk {
   Disk(Context context, Path directory) {
     this.context = context;
     this.directory = directory;
+    this.flushes = new Pace(context);
     this.probedAt = context.now();
   }
 
@@ -82,6 +85,7 @@ public final class Disk {
       SegmentFile file, SegmentFile.Source source, Runnable whenOver) {
     CompletableFuture<SegmentIndex> result = new CompletableFuture<>();
     long claimed = file.length();
+    long startedAt = context.now();
     Runnable late =
         () -> {
           if (!result.isDone()) {
@@ -112,6 +116,7 @@ public final class Disk {
             used += index.fileLength() - claimed;
             file.setLength(index.fileLength());
           }
+          flushes.record(startedAt, index.fileLength());
           over.run();
           result.complete(index);
         },
@@ -137,6 +142,10 @@ public final class Disk {
   public void discard(SegmentFile file) {
     evicted += file.length();
     file.release();
+  }
+
+  Pace flushes() {
+    return flushes;
   }
 
   long evicted() {

@@ -77,9 +77,25 @@ public final class Disks {
 
   /** Room for new data, evictable cache included. */
   public long usable() {
-    long onDisks = healthy().mapToLong(disk -> Math.max(0, disk.room() + disk.reclaimable())).sum();
+    long onDisks = healthy().mapToLong(Disks::usable).sum();
     long pinned = used() - all.stream().mapToLong(Disk::reclaimable).sum();
     return Math.max(0, Math.min(onDisks, context.limits().cache() - pinned));
+  }
+
+  /** Each working disk's part of {@link #usable}. */
+  public List<Long> usableByDisk() {
+    double allowed =
+        (double) usable() / (double) Math.max(1, healthy().mapToLong(Disks::usable).sum());
+    return healthy().map(disk -> Math.round((double) usable(disk) * allowed)).toList();
+  }
+
+  /** The time that one MiB has lately taken to write. */
+  public long flushMicros() {
+    return Math.round(healthy().mapToLong(disk -> disk.flushes().micros()).average().orElse(0));
+  }
+
+  private static long usable(Disk disk) {
+    return Math.max(0, disk.room() + disk.reclaimable());
   }
 
   private Stream<Disk> withRoom(long bytes) {

@@ -38,6 +38,7 @@ public final class Slot {
   private long tailSince;
   private long last;
   private long length;
+  private long storedBytes;
   private long watermark;
   private int missedSigns;
   private boolean open;
@@ -103,6 +104,15 @@ public final class Slot {
   /** The bytes ever appended. */
   public long length() {
     return length;
+  }
+
+  /** What this worker has offloaded of it. */
+  public long storedBytes() {
+    return storedBytes;
+  }
+
+  public void countStored(long bytes) {
+    storedBytes += bytes;
   }
 
   /** The store holds every position up to here. */

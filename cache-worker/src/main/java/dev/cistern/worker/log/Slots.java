@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Slots {
   private final Map<SlotId, Slot> byId = new ConcurrentHashMap<>();
   private final Map<ShuffleKey, List<Slot>> byShuffle = new LinkedHashMap<>();
+  private long finished;
+  private long finishedBytes;
 
   public @Nullable Slot find(SlotId id) {
     return byId.get(id);
@@ -36,7 +38,11 @@ public final class Slots {
   public List<Slot> remove(ShuffleKey shuffle) {
     List<Slot> removed = of(shuffle);
     byShuffle.remove(shuffle);
-    removed.forEach(slot -> byId.remove(slot.id()));
+    for (Slot slot : removed) {
+      byId.remove(slot.id());
+      finished += slot.isRecovered() ? 0 : 1;
+      finishedBytes += slot.length();
+    }
     return removed;
   }
 
@@ -46,6 +52,15 @@ public final class Slots {
 
   public int count() {
     return byId.size();
+  }
+
+  /** How many have been released since the worker started. */
+  public long finished() {
+    return finished;
+  }
+
+  public long finishedBytes() {
+    return finishedBytes;
   }
 
   public List<ShuffleKey> shuffles() {

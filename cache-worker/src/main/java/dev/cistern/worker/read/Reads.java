@@ -15,6 +15,7 @@ import dev.cistern.worker.log.HeldSegment;
 import dev.cistern.worker.log.Slot;
 import dev.cistern.worker.log.Slots;
 import dev.cistern.worker.runtime.Context;
+import dev.cistern.worker.runtime.Pace;
 import dev.cistern.worker.tier.Holdings;
 import dev.cistern.worker.tier.Sealer;
 import java.io.IOException;
@@ -30,6 +31,7 @@ public final class Reads {
   private final Sealer sealer;
   private final Holdings holdings;
   private final StoreCopies store;
+  private final Pace fetches;
   private final LongAdder served = new LongAdder();
 
   public Reads(Context context, Slots slots, Sealer sealer, Holdings holdings, StoreCopies store) {
@@ -38,6 +40,7 @@ public final class Reads {
     this.sealer = sealer;
     this.holdings = holdings;
     this.store = store;
+    this.fetches = new Pace(context);
   }
 
   public CompletableFuture<Answer<Page>> read(ReadRequest request) {
@@ -67,6 +70,11 @@ public final class Reads {
     return served.sum();
   }
 
+  /** The time that one MiB has lately taken to find, when it was not in memory. */
+  public long fetchMicros() {
+    return fetches.micros();
+  }
+
   static CisternException storeFailed(Exception error) {
     return new CisternException(
         ErrorCode.STORE_FAILED, "The store failed: " + error.getMessage(), error);
@@ -92,12 +100,18 @@ public final class Reads {
     if (inMemory != null) {
       return CompletableFuture.completedFuture(inMemory);
     }
+    long startedAt = context.now();
     return CompletableFuture.supplyAsync(search::fromDisks, context.platform().readers())
         .thenCompose(
             onDisk ->
                 onDisk == null
                     ? CompletableFuture.supplyAsync(search::fromAnywhere, store.lane())
-                    : CompletableFuture.completedFuture(onDisk));
+                    : CompletableFuture.completedFuture(onDisk))
+        .thenApply(
+            page -> {
+              fetches.record(startedAt, page.body().length());
+              return page;
+            });
   }
 
   private List<Interval> readable(SlotId id) {

@@ -28,6 +28,11 @@ public record Limits(
     return memory - segment;
   }
 
+  /** Light tenants wait only past this, so a flood that has filled the rest does not stop them. */
+  public long overdrawn() {
+    return admitted() + segment / 2;
+  }
+
   /** Past this, memory is freed so that pushes need not wait. */
   public long pressed() {
     return admitted() - segment / 2;

@@ -179,6 +179,7 @@ public final class Offloader {
       holdings.markOffloaded(segment);
       holdings.makeDiskRoom(context.limits().segment());
     }
+    segment.slot().countStored(segment.bytes());
     if (segment.slot().markStored(segment.interval())) {
       tellReplica(segment.slot());
     }

@@ -8,6 +8,7 @@ import dev.cistern.worker.log.HeldSegment;
 import dev.cistern.worker.log.Slot;
 import dev.cistern.worker.log.Slots;
 import dev.cistern.worker.runtime.Context;
+import dev.cistern.worker.tenancy.Tenants;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,6 +18,7 @@ public final class Tiers {
   private final Slots slots;
   private final Disks disks;
   private final Holdings holdings;
+  private final Tenants tenants;
   private final Gate gate;
   private final Sealer sealer;
   private final Spiller spiller;
@@ -27,7 +29,8 @@ public final class Tiers {
     this.slots = slots;
     disks = new Disks(context);
     holdings = new Holdings(context, disks);
-    gate = new Gate(context);
+    tenants = new Tenants(context, slots);
+    gate = new Gate(context, tenants);
     offloader = new Offloader(context, holdings, new Upload(context, holdings, catalog));
     sealer = new Sealer(context, disks, holdings, offloader::add);
     spiller = new Spiller(context, disks, holdings, sealer);
@@ -39,6 +42,10 @@ public final class Tiers {
 
   public Holdings holdings() {
     return holdings;
+  }
+
+  public Tenants tenants() {
+    return tenants;
   }
 
   public Gate gate() {
@@ -81,6 +88,11 @@ public final class Tiers {
     return disks.isAnyInService()
         && (disks.usable() >= context.limits().segment()
             || context.pool().used() < context.limits().pressed());
+  }
+
+  /** Whether it lacks room only because of what writers have put in, as opposed to its disks. */
+  public boolean isCrowded() {
+    return disks.isAnyInService() && !hasRoom();
   }
 
   public void tick() {

@@ -3,6 +3,7 @@ package dev.cistern.cli.admin;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.protobuf.MessageLite;
+import dev.cistern.cli.config.ConfigOptions;
 import dev.cistern.console.view.Survey;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.LeaderClient;
@@ -62,6 +63,14 @@ public final class ClusterClient implements AutoCloseable {
             default -> throw failure;
           };
       throw new SettingException(failure.getMessage().replaceFirst("\\.?$", ". ") + advice, e);
+    }
+  }
+
+  /** Connects, calls the leader once, and waits. */
+  public static <Q extends MessageLite, R extends MessageLite> R callOnce(
+      ConfigOptions config, Rpc<Q, R> rpc, Q request) {
+    try (ClusterClient cluster = new ClusterClient(config.read())) {
+      return cluster.call(rpc, request);
     }
   }
 

@@ -38,7 +38,7 @@ public final class ConfigFile {
   }
 
   /** Lists are joined by commas. A key without a value maps to the empty string. */
-  static Map<String, String> read(Path file) {
+  public static Map<String, String> read(Path file) {
     try (Reader reader = new UnicodeReader(Files.newInputStream(file));
         YAMLParser parser = new YAMLFactory().createParser(reader)) {
       return new ConfigFile(file, parser).readDocuments();

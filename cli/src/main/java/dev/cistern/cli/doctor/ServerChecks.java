@@ -35,7 +35,12 @@ final class ServerChecks {
         () -> {
           String servers = settings.get(CoordinatorConfig.ZOOKEEPER);
           Credential credential = Credential.server(settings.get(ClusterSettings.SECRET));
-          Ensemble.connect(servers, settings.get(ClusterSettings.CLUSTER), credential).close();
+          Ensemble.connect(
+                  servers,
+                  settings.get(ClusterSettings.CLUSTER),
+                  credential,
+                  CoordinatorConfig.zookeeperTrust(settings))
+              .close();
           return servers;
         });
   }

@@ -37,6 +37,7 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerSlots.class);
   // Size is not known in advance, but few producers mean little data, and one slot is cheapest.
   private static final int PRODUCERS_PER_SLOT = 4;
+  private static final Set<ErrorCode> WORTH_WAITING = Set.of(UNREACHABLE, NOT_LEADER, NO_ROOM);
 
   interface Allocator {
     CompletableFuture<Allocation> allocate(int slots, List<Address> avoid);
@@ -226,7 +227,7 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
 
   private <T> CompletableFuture<T> persistently(Supplier<CompletableFuture<T>> step) {
     return links
-        .retrying(UNREACHABLE, NOT_LEADER, NO_ROOM)
+        .retrying(WORTH_WAITING.toArray(ErrorCode[]::new))
         .run(
             () ->
                 released
@@ -235,7 +236,7 @@ final class WorkerSlots implements SlotProvider.ShuffleSlots {
   }
 
   private void warn(@Nullable Throwable error) {
-    if (error != null && !warned && CisternException.of(error).code() != ErrorCode.RELEASED) {
+    if (error != null && !warned && WORTH_WAITING.contains(CisternException.of(error).code())) {
       warned = true;
       String cause = CisternException.of(error).getMessage();
       LOG.warn("Shuffle {} is waiting for a worker: {}", ledger.key().getShuffle(), cause);

@@ -71,7 +71,7 @@ final class Applications {
   }
 
   void resume() {
-    ledger.registrations().forEach(owner -> open(owner, completedFuture(null)));
+    ledger.leases().forEach(owner -> open(owner, completedFuture(null)));
     ledger.tombstones().forEach(id -> bury(id, completedFuture(null)));
   }
 

@@ -175,7 +175,7 @@ public final class Leader {
   }
 
   private Allocation place(Registration owner, AllocateRequest request) {
-    List<Worker> open = workers.withRoom(tagsOf(owner), request.getCopies());
+    List<Worker> open = workers.withRoom(owner.getTenant(), tagsOf(owner), request.getCopies());
     accounts.admit(request, rules());
     Entitlement entitlement = rules().entitlement(owner);
     return Allocation.newBuilder()

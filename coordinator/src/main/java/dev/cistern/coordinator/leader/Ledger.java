@@ -1,6 +1,5 @@
 package dev.cistern.coordinator.leader;
 
-import dev.cistern.core.tenancy.Names;
 import dev.cistern.core.wire.ApplicationId;
 import dev.cistern.core.wire.Registration;
 import dev.cistern.core.wire.Rules;
@@ -18,37 +17,17 @@ public interface Ledger {
   long epoch();
 
   /** The applications that held a lease when the term began. */
-  List<ApplicationId> leases();
+  List<Registration> leases();
 
   /** The applications that had ended, but were still being swept, when the term began. */
   List<ApplicationId> tombstones();
 
-  CompletableFuture<Void> register(ApplicationId application, String name);
-
-  /** Who held each of the {@link #leases}. */
-  default List<Registration> registrations() {
-    return leases().stream()
-        .map(
-            id ->
-                Registration.newBuilder()
-                    .setApplication(id)
-                    .setTenant(Names.DEFAULT_TENANT)
-                    .build())
-        .toList();
-  }
-
-  default CompletableFuture<Void> register(Registration application) {
-    return register(application.getApplication(), application.getName());
-  }
-
   /** The rules when the term began. */
-  default Rules rules() {
-    return Rules.getDefaultInstance();
-  }
+  Rules rules();
 
-  default CompletableFuture<Void> save(Rules rules) {
-    return confirm();
-  }
+  CompletableFuture<Void> save(Rules rules);
+
+  CompletableFuture<Void> register(Registration application);
 
   /** Replaces the lease by a tombstone. */
   CompletableFuture<Void> end(ApplicationId application);

@@ -70,6 +70,13 @@ final class Worker {
     return rule.getMode() == WorkerRule.Mode.INCLUDED;
   }
 
+  /** Whether others have filled it, and it would make room for this tenant. */
+  boolean yieldsTo(String tenant) {
+    return state() == State.FULL
+        && report.getCrowdedByCount() > 0
+        && !report.getCrowdedByList().contains(tenant);
+  }
+
   long slotCount(long slotBytes) {
     long count = 0;
     for (int disk = 0; disk < report.getUsableByDiskCount(); disk++) {

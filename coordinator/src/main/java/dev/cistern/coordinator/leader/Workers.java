@@ -132,10 +132,13 @@ final class Workers {
   }
 
   /** The selected workers that can take a slot. Fails rather than return none. */
-  List<Worker> withRoom(TagQuery tags, int copies) {
+  List<Worker> withRoom(String tenant, TagQuery tags, int copies) {
     List<Worker> selected = stayingWorkers().filter(worker -> tags.matches(worker.tags())).toList();
     List<Worker> open =
         selected.stream().filter(worker -> worker.state() == WorkerStatus.State.ACTIVE).toList();
+    if (open.isEmpty()) {
+      open = selected.stream().filter(worker -> worker.yieldsTo(tenant)).toList();
+    }
     // Early in a term, the second worker may only not have reported yet.
     if (open.size() < copies && !clock.hasPassed(ofMillis(2 * policy.beatEveryMillis()), 0)) {
       throw new CisternException(

@@ -9,12 +9,15 @@ import java.io.InterruptedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.retry.ExponentialBackoffRetry;
+import org.apache.zookeeper.ClientCnxnSocketNetty;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.client.ZKClientConfig;
 import org.apache.zookeeper.data.Stat;
 
 /** A connection to ZooKeeper, logged in as one cluster. It reconnects for as long as it is open. */
@@ -36,12 +39,14 @@ public final class Ensemble implements AutoCloseable {
    *
    * @throws SettingException if ZooKeeper does not answer, or refuses
    */
-  public static Ensemble connect(String servers, String cluster, Credential credential)
+  public static Ensemble connect(
+      String servers, String cluster, Credential credential, Optional<String> trustFile)
       throws IOException {
     Znodes znodes = new Znodes(cluster);
     CuratorFramework client =
         CuratorFrameworkFactory.builder()
             .connectString(servers)
+            .zkClientConfig(clientConfig(trustFile))
             .ensembleTracker(false)
             .sessionTimeoutMs(SESSION_MILLIS)
             .connectionTimeoutMs(CONNECT_MILLIS)
@@ -87,7 +92,7 @@ public final class Ensemble implements AutoCloseable {
     try {
       if (!client.blockUntilConnected(CONNECT_MILLIS, TimeUnit.MILLISECONDS)) {
         throw new SettingException(
-            "ZooKeeper at %s did not answer within %d s. Start it, or correct the setting zookeeper."
+            "ZooKeeper at %s did not answer within %d s. Start it, or correct the setting zookeeper or tls.zookeeper."
                 .formatted(servers, CONNECT_MILLIS / 1000));
       }
       znodes.createMissing(session());
@@ -110,7 +115,19 @@ public final class Ensemble implements AutoCloseable {
     }
   }
 
-  /** ZooKeeper is sent the password in the clear, so it must not open Cistern's own ports. */
+  private static ZKClientConfig clientConfig(Optional<String> trustFile) {
+    ZKClientConfig config = new ZKClientConfig();
+    if (trustFile.isPresent()) {
+      config.setProperty(ZKClientConfig.SECURE_CLIENT, "true");
+      config.setProperty(
+          ZKClientConfig.ZOOKEEPER_CLIENT_CNXN_SOCKET, ClientCnxnSocketNetty.class.getName());
+      config.setProperty("zookeeper.ssl.trustStore.location", trustFile.get());
+      config.setProperty("zookeeper.ssl.trustStore.type", "PEM");
+    }
+    return config;
+  }
+
+  /** ZooKeeper is sent the password itself, so it must not open Cistern's own ports. */
   private static String login(Credential credential) {
     try {
       MessageDigest digest = MessageDigest.getInstance("SHA-256");

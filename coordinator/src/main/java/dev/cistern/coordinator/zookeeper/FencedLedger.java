@@ -31,8 +31,7 @@ final class FencedLedger implements Ledger {
   private final Executor callbacks;
   private final long epoch;
   private final int fence;
-  private final List<ApplicationId> leases;
-  private final List<Registration> registrations = new ArrayList<>();
+  private final List<Registration> leases;
   private final Rules rules;
   private final List<ApplicationId> tombstones;
   private final CompletableFuture<String> broken = new CompletableFuture<>();
@@ -44,21 +43,9 @@ final class FencedLedger implements Ledger {
     this.callbacks = callbacks;
     this.epoch = epoch;
     this.fence = fence;
-    leases = applicationsUnder(session, znodes.leases());
+    leases = readLeases(session, znodes);
     tombstones = applicationsUnder(session, znodes.tombstones());
     rules = Znodes.parse(Rules.parser(), session.getData(znodes.rules(), false, null));
-    for (int from = 0; from < leases.size(); from += READS_AT_ONCE) {
-      List<ApplicationId> some =
-          leases.subList(from, Math.min(leases.size(), from + READS_AT_ONCE));
-      for (OpResult read :
-          session.multi(some.stream().map(id -> Op.getData(znodes.lease(id))).toList())) {
-        if (!(read instanceof OpResult.GetDataResult lease)) {
-          throw KeeperException.create(
-              KeeperException.Code.get(((OpResult.ErrorResult) read).getErr()));
-        }
-        registrations.add(Znodes.parse(Registration.parser(), lease.getData()));
-      }
-    }
   }
 
   /**
@@ -91,23 +78,13 @@ final class FencedLedger implements Ledger {
   }
 
   @Override
-  public List<ApplicationId> leases() {
+  public List<Registration> leases() {
     return leases;
   }
 
   @Override
   public List<ApplicationId> tombstones() {
     return tombstones;
-  }
-
-  @Override
-  public CompletableFuture<Void> register(ApplicationId application, String name) {
-    return register(Registration.newBuilder().setApplication(application).setName(name).build());
-  }
-
-  @Override
-  public List<Registration> registrations() {
-    return List.copyOf(registrations);
   }
 
   @Override
@@ -186,6 +163,25 @@ final class FencedLedger implements Ledger {
     if (now == null || now.getVersion() != fence) {
       superseded.run();
     }
+  }
+
+  private static List<Registration> readLeases(ZooKeeper session, Znodes znodes)
+      throws KeeperException, InterruptedException {
+    List<Op> reads =
+        applicationsUnder(session, znodes.leases()).stream()
+            .map(id -> Op.getData(znodes.lease(id)))
+            .toList();
+    List<Registration> leases = new ArrayList<>();
+    for (int from = 0; from < reads.size(); from += READS_AT_ONCE) {
+      for (OpResult read :
+          session.multi(reads.subList(from, Math.min(reads.size(), from + READS_AT_ONCE)))) {
+        if (read instanceof OpResult.ErrorResult error) {
+          throw KeeperException.create(KeeperException.Code.get(error.getErr()));
+        }
+        leases.add(Znodes.parse(Registration.parser(), ((OpResult.GetDataResult) read).getData()));
+      }
+    }
+    return List.copyOf(leases);
   }
 
   private static List<ApplicationId> applicationsUnder(ZooKeeper session, String path)

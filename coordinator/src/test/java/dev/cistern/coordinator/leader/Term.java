@@ -8,7 +8,10 @@ import dev.cistern.core.model.Addresses;
 import dev.cistern.core.segment.StoreLayout;
 import dev.cistern.core.store.Store;
 import dev.cistern.core.time.Scheduler;
+import dev.cistern.core.time.Scheduler.Timer;
 import dev.cistern.core.wire.ApplicationId;
+import dev.cistern.core.wire.Registration;
+import dev.cistern.core.wire.Rules;
 import dev.cistern.core.wire.StoreLocation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,7 +84,7 @@ final class Term implements Scheduler, Ledger {
   }
 
   @Override
-  public List<ApplicationId> leases() {
+  public List<Registration> leases() {
     return List.of();
   }
 
@@ -91,8 +94,18 @@ final class Term implements Scheduler, Ledger {
   }
 
   @Override
-  public CompletableFuture<Void> register(ApplicationId application, String name) {
-    return write("register " + name);
+  public CompletableFuture<Void> save(Rules rules) {
+    return write("save");
+  }
+
+  @Override
+  public Rules rules() {
+    return Rules.getDefaultInstance();
+  }
+
+  @Override
+  public CompletableFuture<Void> register(Registration application) {
+    return write("register " + application.getName());
   }
 
   @Override

@@ -22,6 +22,7 @@ import dev.cistern.core.time.SystemScheduler;
 import dev.cistern.core.transport.Credential;
 import dev.cistern.core.wire.Address;
 import dev.cistern.core.wire.ApplicationId;
+import dev.cistern.core.wire.Registration;
 import dev.cistern.core.wire.StoreLocation;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -67,8 +68,8 @@ class FencedLedgerTest {
   @Test
   void noWriteOfADeposedLeaderLands() throws Exception {
     FencedLedger old = begin();
-    old.register(APP, "").join();
-    old.register(OTHER, "").join();
+    old.register(named(APP, "")).join();
+    old.register(named(OTHER, "")).join();
     old.end(OTHER).join();
     old.confirm().join();
 
@@ -76,11 +77,11 @@ class FencedLedgerTest {
 
     refusal(NOT_LEADER, () -> old.end(APP));
     refusal(NOT_LEADER, () -> old.forget(OTHER));
-    refusal(NOT_LEADER, () -> old.register(application(3), ""));
+    refusal(NOT_LEADER, () -> old.register(named(application(3), "")));
     refusal(NOT_LEADER, old::confirm);
     FencedLedger next = begin();
     assertThat(next.epoch()).isEqualTo(3);
-    assertThat(next.leases()).containsExactly(APP);
+    assertThat(next.leases()).containsExactly(named(APP, ""));
     assertThat(next.tombstones()).containsExactly(OTHER);
     next.forget(OTHER).join();
     assertThat(begin().tombstones()).isEmpty();
@@ -118,8 +119,8 @@ class FencedLedgerTest {
   @Test
   void pathsValuesAndTheLoginAreFrozen() throws Exception {
     FencedLedger ledger = begin();
-    ledger.register(APP, "nächtlich").join();
-    ledger.register(OTHER, "").join();
+    ledger.register(named(APP, "nächtlich")).join();
+    ledger.register(named(OTHER, "")).join();
     ledger.end(OTHER).join();
 
     assertThat(session.getChildren(HOME, false))
@@ -171,7 +172,8 @@ class FencedLedgerTest {
   }
 
   private Ensemble connect(String cluster, String secret) throws IOException {
-    return Ensemble.connect(zookeeper.getConnectString(), cluster, Credential.server(secret));
+    return Ensemble.connect(
+        zookeeper.getConnectString(), cluster, Credential.server(secret), Optional.empty());
   }
 
   /** Any znode that exists can stand in for the winner's. */
@@ -181,5 +183,9 @@ class FencedLedgerTest {
 
   private String text(String path) throws Exception {
     return new String(session.getData(HOME + path, false, null), UTF_8);
+  }
+
+  private static Registration named(ApplicationId application, String name) {
+    return Registration.newBuilder().setApplication(application).setName(name).build();
   }
 }

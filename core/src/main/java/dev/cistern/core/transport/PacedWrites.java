@@ -2,7 +2,6 @@ package dev.cistern.core.transport;
 
 import dev.cistern.core.rpc.Body;
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -21,12 +20,15 @@ final class PacedWrites extends ChannelDuplexHandler {
   private static final int PIECE_BYTES = 128 << 10;
 
   // What waits here counts towards the channel's backlog.
-  private final PendingWriteQueue waiting;
+  @SuppressWarnings("NullAway.Init") // It needs the event loop, which comes before any other call.
+  private PendingWriteQueue waiting;
+
   private boolean sending;
   private boolean pumping;
 
-  PacedWrites(Channel channel) {
-    waiting = new PendingWriteQueue(channel);
+  @Override
+  public void handlerAdded(ChannelHandlerContext context) {
+    waiting = new PendingWriteQueue(context);
   }
 
   @Override

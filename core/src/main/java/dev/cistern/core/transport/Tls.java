@@ -143,7 +143,7 @@ public final class Tls {
     channel
         .config()
         .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(1024, 4096, LARGEST_READ));
-    channel.pipeline().addLast(cipher, new PacedWrites(channel));
+    channel.pipeline().addLast(cipher, new PacedWrites());
   }
 
   /** Connections count their own time, in a way that a pause of this process does not upset. */

@@ -8,6 +8,7 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 final class RangesTest {
   @Property(seed = "1", tries = 300)
@@ -27,5 +28,15 @@ final class RangesTest {
             .orElseThrow();
 
     assertThat(Ranges.coveredPrefix(intervals)).isEqualTo(gap - 1);
+  }
+
+  @Test
+  void dividesByShareAndLeavesNoRangeEmpty() {
+    assertThat(Ranges.divide(10, List.of(1, 1, 1)))
+        .containsExactly(Ranges.of(0, 3), Ranges.of(3, 6), Ranges.of(6, 10));
+    assertThat(Ranges.divide(92, List.of(8, 1)))
+        .containsExactly(Ranges.of(0, 81), Ranges.of(81, 92));
+    assertThat(Ranges.divide(3, List.of(1, 8, 1)))
+        .containsExactly(Ranges.of(0, 1), Ranges.of(1, 2), Ranges.of(2, 3));
   }
 }

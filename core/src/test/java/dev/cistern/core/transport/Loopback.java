@@ -56,8 +56,15 @@ final class Loopback implements AutoCloseable {
       new LinkedBlockingQueue<>();
   private final List<NettyNetwork> clients = new ArrayList<>();
 
+  private final Tls tls;
+
   Loopback() throws BindException {
-    server = NettyServer.bind(HOST, 0, 1);
+    this(Tls.NONE);
+  }
+
+  Loopback(Tls tls) throws BindException {
+    this.tls = tls;
+    server = NettyServer.bind(HOST, 0, 1, tls);
     address = Addresses.of(HOST, server.port());
     Router router =
         new Router()
@@ -91,7 +98,7 @@ final class Loopback implements AutoCloseable {
   }
 
   NettyNetwork client(Credential credential, Duration silenceLimit) {
-    NettyNetwork network = new NettyNetwork(credential, pool, 1, silenceLimit);
+    NettyNetwork network = new NettyNetwork(credential, pool, 1, silenceLimit, tls);
     clients.add(network);
     return network;
   }

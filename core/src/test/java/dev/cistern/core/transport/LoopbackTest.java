@@ -1,6 +1,6 @@
 package dev.cistern.core.transport;
 
-import java.net.BindException;
+import java.io.IOException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -9,8 +9,12 @@ abstract class LoopbackTest {
   Loopback net;
 
   @BeforeEach
-  final void start() throws BindException {
-    net = new Loopback();
+  final void start() throws Exception {
+    net = new Loopback(tls());
+  }
+
+  Tls tls() throws IOException {
+    return Tls.NONE;
   }
 
   @AfterEach
