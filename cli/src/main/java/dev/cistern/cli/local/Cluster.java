@@ -93,6 +93,7 @@ final class Cluster {
   synchronized void publish(Settings shared) throws IOException {
     if (!stopped) {
       folder.write("cistern.yaml", ConfigFile.format(shared.asMap()));
+      folder.write("flink.yaml", FlinkYaml.format(shared));
       folder.write(
           Folder.SPARK_PROPERTIES, SparkProperties.format(shared, installation.sparkJars()));
     }

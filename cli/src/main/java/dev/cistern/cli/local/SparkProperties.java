@@ -2,14 +2,9 @@ package dev.cistern.cli.local;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.cistern.core.settings.ClusterSettings;
-import dev.cistern.core.settings.Setting;
 import dev.cistern.core.settings.Settings;
-import dev.cistern.core.store.Stores;
-import dev.cistern.core.transport.Tls;
 import java.io.File;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,17 +19,7 @@ final class SparkProperties {
     properties.put("spark.shuffle.manager", "dev.cistern.spark.CisternShuffleManager");
     properties.put("spark.driver.extraClassPath", classPath);
     properties.put("spark.executor.extraClassPath", classPath);
-
-    List<Setting<?>> passed =
-        new ArrayList<>(List.of(ClusterSettings.COORDINATORS, ClusterSettings.SECRET, Tls.TRUST));
-    // The coordinator tells applications the store's other settings, but never a credential.
-    Stores.settings().stream().filter(Setting::secret).forEach(passed::add);
-    for (Setting<?> setting : passed) {
-      String value = cluster.asMap().get(setting.key());
-      if (value != null) {
-        properties.put("spark.cistern." + setting.key(), value);
-      }
-    }
+    properties.putAll(EngineSettings.of(cluster, "spark.cistern."));
     return properties.entrySet().stream()
         .map(property -> property.getKey() + "=" + escape(property.getValue()) + "\n")
         .collect(joining());
