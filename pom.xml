@@ -27,13 +27,16 @@
     <module>client</module>
     <module>simulation</module>
     <module>client-spark</module>
+    <module>client-flink</module>
     <module>spark-testkit</module>
     <module>cli</module>
     <module>examples</module>
     <module>distribution</module>
+    <module>flink-testkit</module>
     <module>benchmarks</module>
     <module>load-driver</module>
     <module>integration-tests</module>
+    <module>flink-suites/jobs</module>
     <module>chaos</module>
   </modules>
 
@@ -45,6 +48,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>3.5.6</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
+    <!-- What the suites run on. The plug-in itself is always compiled against Flink 1.20. -->
+    <flink.version>2.3.0</flink.version>
     <!-- FutureReturnValueIgnored would flag every Netty write and every last stage of a chain. -->
     <errorprone.args>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:FutureReturnValueIgnored:OFF</errorprone.args>
     <test.jvm.args>-Xmx1g</test.jvm.args>

@@ -45,6 +45,10 @@ public final class ByteSource {
     throw new MalformedPayloadException("a number has no end", null);
   }
 
+  public boolean hasMore() {
+    return position < end;
+  }
+
   public void expectEnd() {
     check(position == end, "bytes are left over");
   }

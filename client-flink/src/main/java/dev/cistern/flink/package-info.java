@@ -1,0 +1,5 @@
+/** The plug-in's entry point. */
+@NullMarked
+package dev.cistern.flink;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,156 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.cistern</groupId>
+    <artifactId>cistern-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>cistern-flink-jobs</artifactId>
+  <description>Flink jobs on the packaged jar, against real servers and stores.</description>
+
+  <properties>
+    <test.jvm.args>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED</test.jvm.args>
+    <excluded.tags>long</excluded.tags>
+    <jar.skipIfEmpty>true</jar.skipIfEmpty>
+    <!-- The one that Flink ships. -->
+    <slf4j.version>1.7.36</slf4j.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-flink-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner_2.12</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-store-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-integration-tests</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- Only for the build order. -->
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- To compile against. At run time their classes come from the packaged jar. -->
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-client</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-client-flink</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${excluded.tags}</excludedGroups>
+          <classpathDependencyExcludes>
+            <exclude>dev.cistern:cistern-core</exclude>
+            <exclude>dev.cistern:cistern-client</exclude>
+            <exclude>dev.cistern:cistern-client-flink</exclude>
+          </classpathDependencyExcludes>
+          <additionalClasspathElements>
+            <element>${maven.multiModuleProjectDirectory}/client-flink/target/cistern-flink.jar</element>
+          </additionalClasspathElements>
+          <systemPropertyVariables>
+            <log4j2.configurationFile>log4j2.properties</log4j2.configurationFile>
+            <junit.jupiter.execution.timeout.default>10m</junit.jupiter.execution.timeout.default>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <excluded.tags />
+      </properties>
+    </profile>
+  </profiles>
+</project>
