@@ -56,7 +56,15 @@
   </dependencies>
 
   <build>
+    <finalName>cistern-spark</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Or the last build's shaded jar would be shaded again. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -65,7 +73,8 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/cistern-spark.jar</outputFile>
+              <!-- The shaded jar is the artifact, and its POM leaves out what is inside it. -->
+              <createDependencyReducedPom>true</createDependencyReducedPom>
             </configuration>
           </execution>
         </executions>
