@@ -8,7 +8,9 @@ import dev.cistern.testkit.spark.LocalCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -34,7 +36,7 @@ public final class Chaos implements Callable<Integer> {
   @Option(
       names = "--faults",
       paramLabel = "N",
-      description = "How many faults must land. Default: 200. With 0, recoveries are only timed.")
+      description = "How many faults must land. Default: 200. With 0, it times recoveries instead.")
   int faults = 200;
 
   @Option(
@@ -59,21 +61,33 @@ public final class Chaos implements Callable<Integer> {
     try (Cluster cluster = new Cluster(dir, 3, Cluster.CRAMPED);
         Driver single = new Driver(dir.resolve("replicas-1"), Driver.SMALL_HEAP)) {
       cluster.heal();
-      Load load = new Load(single);
-      System.out.println(new Recoveries(cluster, single, dir).measure());
-      return faults == 0 || survives(cluster, single, load) ? 0 : 1;
+      if (faults > 0) {
+        return survives(cluster, single) ? 0 : 1;
+      }
+      String table = new Recoveries(cluster, single, dir).measure();
+      System.out.print(table);
+      return table.contains(Recoveries.MISSED) ? 1 : 0;
     } catch (IOException | ConditionTimeoutException | TestAbortedException e) {
       System.out.println("FAILED: " + e.getMessage());
       return 1;
     }
   }
 
-  private boolean survives(Cluster cluster, Driver single, Load load)
+  /** On a slow host a stage meets dozens of faults, and by default Spark allows it three losses. */
+  private static Map<String, String> settings(Cluster cluster, int replicas) {
+    Map<String, String> settings = new HashMap<>(cluster.sparkSettings(replicas));
+    settings.put("spark.stage.maxConsecutiveAttempts", "12");
+    return settings;
+  }
+
+  private boolean survives(Cluster cluster, Driver single)
       throws IOException, InterruptedException, ExecutionException {
     Tally tally = new Tally();
+    Load load = new Load(single);
+    single.use(settings(cluster, 1));
     long start;
     try (Driver replicated = new Driver(dir.resolve("replicas-2"), Driver.SMALL_HEAP)) {
-      replicated.use(cluster.sparkSettings(2));
+      replicated.use(settings(cluster, 2));
       List<Thread> jobs =
           List.of(
               new Thread(() -> load.run(single, 1, tally)),

@@ -17,6 +17,8 @@ import java.util.function.Consumer;
 
 /** Times recoveries from single faults, on a cluster that is otherwise well. */
 final class Recoveries {
+  static final String MISSED = "MISSED";
+
   private final Cluster cluster;
   private final Driver driver;
   private final Path dir;
@@ -27,8 +29,8 @@ final class Recoveries {
     this.dir = dir;
   }
 
-  /** The driver must be on the built-in shuffle. It is left on the cluster, with one replica. */
   String measure() throws IOException {
+    driver.useBuiltIn();
     Checksum right = driver.run(Exchange.UNHELD).answer();
     driver.use(cluster.sparkSettings(1));
     return "| Recovery | Seconds | Goal |\n|---|--:|---|\n"
@@ -93,6 +95,6 @@ final class Recoveries {
         what,
         seconds,
         goal,
-        seconds < goal ? "met" : "MISSED");
+        seconds < goal ? "met" : MISSED);
   }
 }

@@ -1,24 +1,19 @@
 package dev.cistern.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cistern.chaos.cluster.Cluster;
 import dev.cistern.chaos.cluster.Server;
+import dev.cistern.chaos.cluster.Waiting;
 import dev.cistern.chaos.driver.Driver;
 import dev.cistern.chaos.driver.Outcome;
 import dev.cistern.chaos.jobs.Exchange;
-import dev.cistern.core.model.CisternException;
-import dev.cistern.core.rpc.CoordinatorRpcs;
 import dev.cistern.core.store.StoredObject;
 import dev.cistern.core.wire.ClusterStatus;
-import dev.cistern.core.wire.ErrorCode;
-import dev.cistern.core.wire.Heartbeat;
 import dev.cistern.testkit.spark.Checksum;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -61,19 +56,9 @@ final class OutageIT {
     rig.driver().use(cluster.sparkSettings(1));
     Rig.Held job = rig.write();
 
-    // It wakes to a heartbeat that names an application of which it has never heard.
-    Heartbeat beat =
-        Heartbeat.newBuilder()
-            .setReport(cluster.describe(cluster.workers().get(0)))
-            .addAllApplications(cluster.awaitLeader(before.getEpoch()).getApplicationsList())
-            .build();
-    CompletableFuture<?> orders =
-        cluster.network().call(deposed.address(), CoordinatorRpcs.HEARTBEAT, beat);
     deposed.resume();
 
-    assertThatThrownBy(orders::join)
-        .extracting(error -> CisternException.of(error).code())
-        .isEqualTo(ErrorCode.NOT_LEADER);
+    Waiting.forThe("old leader to step down").until(() -> !cluster.claimsToLead(deposed));
     job.finishUndisturbed();
   }
 

@@ -6,7 +6,6 @@ import com.google.protobuf.MessageLite;
 import dev.cistern.core.model.Addresses;
 import dev.cistern.core.model.CisternException;
 import dev.cistern.core.rpc.CoordinatorRpcs;
-import dev.cistern.core.rpc.Network;
 import dev.cistern.core.rpc.Rpc;
 import dev.cistern.core.rpc.WorkerRpcs;
 import dev.cistern.core.transport.Credential;
@@ -168,9 +167,10 @@ public final class Cluster implements Closeable {
         .orElseThrow();
   }
 
-  /** Calls with a server's own credential. */
-  public Network network() {
-    return network;
+  public boolean claimsToLead(Server coordinator) {
+    return ask(coordinator.address(), CoordinatorRpcs.STATUS)
+        .handle((status, error) -> error == null)
+        .join();
   }
 
   public WorkerReport describe(Server worker) {

@@ -99,16 +99,24 @@ public final class Driver implements Closeable {
     return (Future<Outcome<T>>) (Future<?>) send(job);
   }
 
-  /** Fails if the job does, or if it hangs, in which case the log gets a thread dump. */
+  /**
+   * Fails if the job does, or if its stages stop ending, in which case the log gets a thread dump.
+   */
   public <T> Outcome<T> finish(Future<Outcome<T>> job) throws IOException {
-    try {
-      return job.get(Waiting.LIMIT.toSeconds(), TimeUnit.SECONDS);
-    } catch (TimeoutException e) {
-      Signals.send("QUIT", child.process());
-      Waiting.forThe("thread dump").until(() -> child.output().contains("JNI global refs"));
-      throw new IOException("The job hangs. Its threads are in its spark.log.", e);
-    } catch (ExecutionException | InterruptedException e) {
-      throw new IOException("The job failed: " + e.getMessage(), e);
+    for (int stages = finishedStages(); ; ) {
+      try {
+        return job.get(Waiting.LIMIT.toSeconds(), TimeUnit.SECONDS);
+      } catch (TimeoutException e) {
+        int before = stages;
+        stages = finishedStages();
+        if (stages == before) {
+          Signals.send("QUIT", child.process());
+          Waiting.forThe("thread dump").until(() -> child.output().contains("JNI global refs"));
+          throw new IOException("The job hangs. Its threads are in its spark.log.", e);
+        }
+      } catch (ExecutionException | InterruptedException e) {
+        throw new IOException("The job failed: " + e.getMessage(), e);
+      }
     }
   }
 
@@ -120,6 +128,10 @@ public final class Driver implements Closeable {
   public void close() {
     child.process().destroyForcibly().onExit().join();
     pipe.shutdownNow();
+  }
+
+  private int finishedStages() {
+    return child.output().split("\\) (finished|failed) in ", -1).length;
   }
 
   @SuppressWarnings("unchecked")

@@ -24,6 +24,11 @@ import org.awaitility.core.ConditionTimeoutException;
 record Fault(Kind kind, Machine machine, Duration gap, Duration outage, long seed) {
   private static final Duration SEARCH = Duration.ofSeconds(3);
 
+  /** Whether the machine must start again, which takes as long as the host needs. */
+  boolean endsProcess() {
+    return kind.harm != Kind.Harm.PAUSE && !outage.isZero();
+  }
+
   /** Returns false if there was nothing to damage. */
   boolean strike() throws IOException {
     if (machine instanceof Server server) {

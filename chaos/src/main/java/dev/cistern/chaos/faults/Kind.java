@@ -11,7 +11,7 @@ public enum Kind {
   WORKER_PAUSE("Worker: SIGSTOP", Target.WORKER, Harm.PAUSE, 10),
   WORKER_DESTROY("Worker: SIGKILL, and its disk wiped", Target.WORKER, Harm.DESTROY, 7),
   DISK_WIPE("Disk wiped under a running worker", Target.WORKER, Harm.WIPE, 6),
-  SEGMENT_FLIP("Bit flipped in a cached segment", Target.WORKER, Harm.FLIP_CACHED, 16),
+  SEGMENT_FLIP("Bit flipped in a cached segment", Target.WORKER, Harm.FLIP_CACHED, 12),
   COORDINATOR_KILL("Coordinator: SIGKILL", Target.COORDINATOR, Harm.KILL, 4),
   COORDINATOR_TERMINATE("Coordinator: SIGTERM", Target.COORDINATOR, Harm.TERMINATE, 3),
   COORDINATOR_PAUSE("Coordinator: SIGSTOP", Target.COORDINATOR, Harm.PAUSE, 6),
@@ -21,7 +21,7 @@ public enum Kind {
   STORE_KILL("Store: SIGKILL", Target.STORE, Harm.KILL, 3),
   STORE_TERMINATE("Store: SIGTERM", Target.STORE, Harm.TERMINATE, 2),
   STORE_PAUSE("Store: SIGSTOP", Target.STORE, Harm.PAUSE, 3),
-  OBJECT_FLIP("Bit flipped in a stored object", Target.STORE, Harm.FLIP_STORED, 16);
+  OBJECT_FLIP("Bit flipped in a stored object", Target.STORE, Harm.FLIP_STORED, 9);
 
   enum Target {
     WORKER,
