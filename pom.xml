@@ -36,6 +36,8 @@
     <module>benchmarks</module>
     <module>load-driver</module>
     <module>integration-tests</module>
+    <module>kafka-example</module>
+    <module>spark-suites</module>
     <module>flink-suites/jobs</module>
     <module>chaos</module>
   </modules>
@@ -47,6 +49,7 @@
     <netty.version>4.2.21.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <spark.version>3.5.6</spark.version>
+    <spark.newest>4.3.0</spark.newest>
     <scala.binary.version>2.12</scala.binary.version>
     <!-- What the suites run on. The plug-in itself is always compiled against Flink 1.20. -->
     <flink.version>2.3.0</flink.version>
