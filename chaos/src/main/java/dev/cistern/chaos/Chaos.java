@@ -8,9 +8,7 @@ import dev.cistern.testkit.spark.LocalCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -73,21 +71,14 @@ public final class Chaos implements Callable<Integer> {
     }
   }
 
-  /** On a slow host a stage meets dozens of faults, and by default Spark allows it three losses. */
-  private static Map<String, String> settings(Cluster cluster, int replicas) {
-    Map<String, String> settings = new HashMap<>(cluster.sparkSettings(replicas));
-    settings.put("spark.stage.maxConsecutiveAttempts", "12");
-    return settings;
-  }
-
   private boolean survives(Cluster cluster, Driver single)
       throws IOException, InterruptedException, ExecutionException {
     Tally tally = new Tally();
     Load load = new Load(single);
-    single.use(settings(cluster, 1));
+    single.use(cluster.sparkSettings(1));
     long start;
     try (Driver replicated = new Driver(dir.resolve("replicas-2"), Driver.SMALL_HEAP)) {
-      replicated.use(settings(cluster, 2));
+      replicated.use(cluster.sparkSettings(2));
       List<Thread> jobs =
           List.of(
               new Thread(() -> load.run(single, 1, tally)),

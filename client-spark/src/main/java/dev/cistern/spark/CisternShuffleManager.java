@@ -67,6 +67,8 @@ public final class CisternShuffleManager extends SortShuffleManager {
     conf.set(STORAGE_PLUGIN, ours);
     // Spark's own push shuffle would look for the output in local files.
     conf.set("spark.shuffle.push.enabled", "false");
+    // Each loss costs a stage attempt, however little it reruns, and Spark allows three.
+    conf.setIfMissing("spark.stage.maxConsecutiveAttempts", "12");
   }
 
   DriverSide driver() {
