@@ -65,6 +65,9 @@ final class Faults {
     for (int kinds = world.between(1, 5); kinds > 0; kinds--) {
       possible.add(world.oneOf(List.of(Kind.values())));
     }
+    if (world.chance(0.4)) {
+      possible.add(Kind.WORKER_CRASH);
+    }
   }
 
   void addExecutor(Node executor) {
@@ -72,6 +75,10 @@ final class Faults {
   }
 
   void strikeWithin(int millis) {
+    // Repeats need a message to be lost at the right moment, which takes many tries.
+    if (world.chance(0.3)) {
+      strike(Kind.FLAKY_NETWORK);
+    }
     for (int count = world.between(1, 4); count > 0; count--) {
       later(world.upTo(millis), () -> strike(world.oneOf(possible)));
     }
