@@ -1,5 +1,10 @@
 package dev.cistern.worker;
 
+import dev.cistern.core.rpc.WorkerRpcs;
+import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.ProbeRequest;
+import dev.cistern.worker.disk.SegmentFile;
+import dev.cistern.worker.log.HeldSegment;
 import dev.cistern.worker.log.Slot;
 import dev.cistern.worker.log.Slots;
 import dev.cistern.worker.runtime.Context;
@@ -10,7 +15,7 @@ import java.util.function.Consumer;
 /**
  * Makes sure that a replicated slot reaches the store even if nobody notices its primary's death.
  * While some of it is not there, the primary keeps saying that it lives, and a replica that stops
- * hearing so takes over.
+ * hearing so takes over. A primary that has lost some of it asks the replica to.
  */
 final class Succession {
   private static final int MISSED_SIGNS = 3;
@@ -39,11 +44,30 @@ final class Succession {
       if (slot.last() <= slot.watermark()) {
         continue;
       }
-      if (!slot.follows()) {
+      if (slot.follows()) {
+        if (slot.missSign() > MISSED_SIGNS) {
+          takeOver.accept(slot);
+        }
+      } else if (canOffloadNext(slot)) {
         offloader.tellReplica(slot);
-      } else if (slot.missSign() > MISSED_SIGNS) {
-        takeOver.accept(slot);
+      } else {
+        slot.replica().ifPresent(replica -> handOver(slot, replica));
       }
     }
+  }
+
+  private void handOver(Slot slot, Address replica) {
+    ProbeRequest request = ProbeRequest.newBuilder().setSlot(slot.id()).setTakeOver(true).build();
+    context.platform().network().call(replica, WorkerRpcs.PROBE, request);
+  }
+
+  private static boolean canOffloadNext(Slot slot) {
+    long next = slot.watermark() + 1;
+    HeldSegment segment = slot.covering(next);
+    if (segment == null) {
+      return slot.hasTailUpTo(next);
+    }
+    SegmentFile file = segment.file();
+    return file == null || file.disk().isHealthy() || segment.memory() != null;
   }
 }

@@ -90,6 +90,20 @@ final class ReplicaTest extends CacheTest {
   }
 
   @Test
+  void aPrimaryThatLosesItsFilesHasTheReplicaOffloadThem() {
+    store.down = true;
+    primary.pushAll(1, 100, BATCH);
+    world.runFor(ofSeconds(1));
+    first.disk().wipe();
+    store.down = false;
+
+    world.runFor(ofSeconds(20));
+
+    assertThat(stored(primary)).isEqualTo(100);
+    assertThat(replica.report().getOffloadedBytes()).isPositive();
+  }
+
+  @Test
   void aLostReplicaSplitsTheSlot() {
     primary.pushAll(1, 2, BATCH);
     second.crash();
