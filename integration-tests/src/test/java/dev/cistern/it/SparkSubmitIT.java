@@ -41,6 +41,7 @@ final class SparkSubmitIT {
     assertThat(SPARK_HOME).as(missing).isNotNull();
   }
 
+  @Tag("long")
   @Test
   void wordcount() throws Exception {
     Outputs outputs =
@@ -63,7 +64,6 @@ final class SparkSubmitIT {
   }
 
   /** No page has more than two links to it, so that no sum of ranks depends on their order. */
-  @Tag("long")
   @Test
   void pagerank() throws Exception {
     Stream<String> links =
@@ -74,8 +74,9 @@ final class SparkSubmitIT {
     Outputs outputs = submit("pagerank.py", links, "2");
 
     assertThat(outputs.cistern())
-        .hasSize(500)
-        .containsExactlyInAnyOrderElementsOf(outputs.builtIn());
+        .containsExactlyInAnyOrderElementsOf(outputs.builtIn())
+        .filteredOn(line -> line.contains("has rank"))
+        .hasSize(500);
   }
 
   private record Outputs(List<String> builtIn, List<String> cistern) {}
