@@ -43,6 +43,13 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The supertypes of core's messages. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>${protobuf.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Two to compile against. At run time their classes come from the packaged jar. -->
     <dependency>
       <groupId>dev.cistern</groupId>
