@@ -277,6 +277,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>flink-upstream</id>
+      <modules>
+        <module>flink-suites/upstream</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given: the formatter check, Error Prone, and NullAway on main sources. -->
     <profile>
       <id>lint</id>
