@@ -4,6 +4,7 @@ import dev.cistern.core.format.Batch;
 import dev.cistern.core.format.Blocks;
 import dev.cistern.core.segment.StoreLayout;
 import dev.cistern.core.wire.Address;
+import dev.cistern.core.wire.Interval;
 import dev.cistern.core.wire.PushRequest;
 import dev.cistern.core.wire.PushResponse;
 import dev.cistern.core.wire.ReserveRequest;
@@ -15,6 +16,7 @@ import dev.cistern.testkit.fakes.World;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Watches messages, faults and deletes, to tell whether each loss and each delete had a cause. */
@@ -24,7 +26,7 @@ final class Audit {
   private final StoreLayout layout;
   private final Map<SlotId, Slot> slots = new HashMap<>();
   private final Map<Long, Map<Slot, Long>> acknowledged = new HashMap<>();
-  private final Set<String> damagedPrefixes = new HashSet<>();
+  private final Map<String, Long> firstDamaged = new HashMap<>();
   private final Set<String> deletablePrefixes = new HashSet<>();
   private final Set<String> givenUp = new HashSet<>();
 
@@ -58,7 +60,7 @@ final class Audit {
   }
 
   void damaged(String key) {
-    damagedPrefixes.add(prefixOf(key));
+    firstDamaged.merge(prefixOf(key), intervalOf(key).orElseThrow().getFirst(), Math::min);
   }
 
   void mayDelete(String prefix) {
@@ -73,7 +75,7 @@ final class Audit {
   /** An attempt may be lost only for a batch that was neither in the store nor in a sound copy. */
   void lost(long attempt) {
     boolean hasCause =
-        damagedPrefixes.stream().anyMatch(prefix -> prefix.endsWith("/" + attempt + "/"))
+        firstDamaged.keySet().stream().anyMatch(prefix -> prefix.endsWith("/" + attempt + "/"))
             || acknowledged.getOrDefault(attempt, Map.of()).entrySet().stream()
                 .anyMatch(batch -> isExposed(batch.getKey(), batch.getValue()));
     if (!hasCause) {
@@ -86,7 +88,7 @@ final class Audit {
   }
 
   private boolean isExposed(Slot slot, long position) {
-    return damagedPrefixes.contains(slot.prefix)
+    return position >= firstDamaged.getOrDefault(slot.prefix, Long.MAX_VALUE)
         || (slot.harmed.containsAll(slot.copies) && position > slot.storedBeforeHarm);
   }
 
@@ -101,7 +103,7 @@ final class Audit {
           .computeIfAbsent(attempt, unused -> new HashMap<>())
           .merge(slot, ack.getPosition(), Math::max);
       if (ack.getOffloaded() > store.coveredPrefix(slot.prefix)
-          && !damagedPrefixes.contains(slot.prefix)
+          && !firstDamaged.containsKey(slot.prefix)
           && !isDeletable(slot.prefix)) {
         world.fail("A watermark is ahead of the store in " + slot.prefix, null);
       }
@@ -109,8 +111,7 @@ final class Audit {
   }
 
   private void deleted(String key) {
-    boolean isSegment = StoreLayout.parseName(key.substring(prefixOf(key).length())).isPresent();
-    if (isSegment && !isDeletable(key)) {
+    if (intervalOf(key).isPresent() && !isDeletable(key)) {
       world.fail("A live object was deleted: " + key, null);
     }
   }
@@ -122,6 +123,10 @@ final class Audit {
 
   private Slot slot(SlotId id) {
     return slots.computeIfAbsent(id, unused -> new Slot(layout.prefix(id)));
+  }
+
+  private static Optional<Interval> intervalOf(String key) {
+    return StoreLayout.parseName(key.substring(prefixOf(key).length()));
   }
 
   private static String prefixOf(String key) {

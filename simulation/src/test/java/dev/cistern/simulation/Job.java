@@ -167,7 +167,10 @@ final class Job {
         .whenComplete(
             (done, error) -> {
               unfinishedReads--;
-              if (error instanceof LostOutputException) {
+              if (error instanceof LostOutputException loss) {
+                if (!cancelled) {
+                  audit.lost(loss.attempt());
+                }
                 consume(partitions, producers);
               } else if (error != null) {
                 fail(CisternException.of(error));
