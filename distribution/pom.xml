@@ -24,10 +24,23 @@
       <artifactId>cistern-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Only for the build order. -->
+    <!-- These two only for the build order. -->
     <dependency>
       <groupId>dev.cistern</groupId>
       <artifactId>cistern-client-spark</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.cistern</groupId>
+      <artifactId>cistern-client-flink</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>provided</scope>

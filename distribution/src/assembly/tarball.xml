@@ -30,6 +30,11 @@
       <outputDirectory>clients</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>../client-flink/target/cistern-flink.jar</source>
+      <outputDirectory>clients</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

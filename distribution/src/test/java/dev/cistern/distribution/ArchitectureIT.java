@@ -29,6 +29,7 @@ class ArchitectureIT {
           new Part("console", "console", List.of("core")),
           new Part("client", "client", List.of("core")),
           new Part("client-spark", "spark", List.of("core", "client")),
+          new Part("client-flink", "flink", List.of("core", "client")),
           new Part("cli", "cli", List.of("core", "coordinator", "worker", "console")));
 
   private static JavaClasses classes;
@@ -78,7 +79,8 @@ class ArchitectureIT {
   void aLibraryStaysInItsPackage(String library, String home) {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.cistern." + home + "..")
+        // A shim may have to lie in the package of the class that it extends.
+        .resideOutsideOfPackages("dev.cistern." + home + "..", library + "..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library + "..")
