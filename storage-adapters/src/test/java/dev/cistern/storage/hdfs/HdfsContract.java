@@ -9,6 +9,7 @@ import dev.cistern.testkit.MiniHdfs;
 import dev.cistern.testkit.StoreContract;
 import java.io.IOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
@@ -35,7 +36,9 @@ abstract class HdfsContract extends StoreContract {
   }
 
   static Store open(Map<String, String> overrides) throws IOException {
-    Settings settings = new Settings("cistern.", overrides).orElse(hdfs.settings());
+    Map<String, String> values = new HashMap<>(hdfs.settings());
+    values.putAll(overrides);
+    Settings settings = new Settings("cistern.", values);
     return new HdfsStoreProvider(Map.of("HADOOP_CONF_DIR", hdfs.confDir().toString()))
         .open(URI.create(settings.get(Stores.STORE)), settings);
   }
