@@ -52,7 +52,7 @@ class LocalIT {
       assertThat(secret).hasSize(64);
       assertThat(cluster.output()).doesNotContain(secret);
       assertThat(filesHolding(secret, folder))
-          .hasSize(7)
+          .hasSize(8)
           .allSatisfy(
               file ->
                   assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
