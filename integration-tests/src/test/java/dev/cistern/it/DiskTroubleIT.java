@@ -27,7 +27,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Fixtures.Resolver.class)
 final class DiskTroubleIT {
   private static final Path SHARED_MEMORY = Path.of("/dev/shm");
-  private static final long ROOM = 48 << 20;
+  // Room for one slot of the size that a new coordinator expects, or the disk would get none.
+  private static final long ROOM = 80 << 20;
 
   private final Fixtures fixtures;
 
@@ -76,13 +77,16 @@ final class DiskTroubleIT {
       Files.createSymbolicLink(dir.resolve(there < here ? "worker-1" : "worker-2"), other);
       Map<String, String> settings =
           Map.of(
+              // The default strategy would see how little room the disk has, and give it no slot.
+              "placement.strategy",
+              "round-robin",
               "worker.memory",
               "32m",
               "worker.disk-reserve",
               Long.toString(Math.min(here, there) - ROOM));
       try (Cluster cluster = Cluster.start(dir, 2, TestStore.NONE, settings);
           Spark spark = cluster.spark()) {
-        Shuffle shuffle = Shuffle.noise(spark, 256, 16, 32).runMapStage();
+        Shuffle shuffle = Shuffle.noise(spark, 400, 16, 32).runMapStage();
         long small = Folders.bytes(cluster.local().workerDir(1));
         long large = Folders.bytes(cluster.local().workerDir(2));
 
@@ -92,7 +96,7 @@ final class DiskTroubleIT {
                 .formatted(small >> 20, ROOM >> 20, large >> 20));
         // What it had acknowledged when it filled may still be written.
         assertThat(small).isBetween(1L << 20, ROOM + (32 << 20));
-        assertThat(large).isGreaterThan(140 << 20);
+        assertThat(large).isGreaterThan(250 << 20);
       }
     } finally {
       FileUtils.deleteDirectory(other.toFile());

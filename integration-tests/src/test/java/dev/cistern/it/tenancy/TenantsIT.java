@@ -49,10 +49,15 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.Dependency;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import scala.Tuple2;
 
 /** Two workers and a coordinator, all with TLS. Each test has tenants of its own. */
 @ExtendWith(Fixtures.Resolver.class)
@@ -271,8 +276,15 @@ final class TenantsIT {
   }
 
   private static ApplicationHandle runningJob(Spark spark) throws ReflectiveOperationException {
-    Object driver = spark.sql().sparkContext().shuffleDriverComponents();
-    return (ApplicationHandle) driver.getClass().getMethod("handle").invoke(driver);
+    Dependency<?> shuffle =
+        JavaSparkContext.fromSparkContext(spark.sql().sparkContext())
+            .parallelizePairs(List.of(new Tuple2<>(0, 0)))
+            .partitionBy(new HashPartitioner(1))
+            .rdd()
+            .dependencies()
+            .head();
+    Object handle = ((ShuffleDependency<?, ?, ?>) shuffle).shuffleHandle();
+    return (ApplicationHandle) handle.getClass().getMethod("application").invoke(handle);
   }
 
   private Application start(String secret) throws IOException {
