@@ -151,6 +151,20 @@
           <artifactId>awaitility</artifactId>
           <scope>test</scope>
         </dependency>
+        <!-- Only so that it is packaged first. -->
+        <dependency>
+          <groupId>dev.cistern</groupId>
+          <artifactId>cistern-client-spark</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>

@@ -11,6 +11,10 @@
   <artifactId>cistern-spark-streaming</artifactId>
   <description>Kills and restarts the Kafka examples.</description>
 
+  <properties>
+    <excludedGroups>long</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
@@ -83,4 +87,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
+  </profiles>
 </project>

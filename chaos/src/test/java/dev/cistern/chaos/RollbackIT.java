@@ -10,11 +10,13 @@ import dev.cistern.chaos.jobs.Gate;
 import dev.cistern.chaos.jobs.Indeterminate;
 import dev.cistern.core.store.StoredObject;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Stages whose tasks cannot be rerun one by one lose part of their output. */
 @ExtendWith(Rig.Shared.class)
+@Tag("long")
 final class RollbackIT {
   private final Rig rig;
   private final Cluster cluster;

@@ -11,11 +11,13 @@ import dev.cistern.testkit.spark.Checksum;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Nothing is killed, but tasks are short of memory, retried or cancelled. */
 @ExtendWith(Rig.Shared.class)
+@Tag("long")
 final class StrainIT {
   private static final String EIGHT_TASKS = "local[8,4]";
 

@@ -66,8 +66,9 @@ final class WorkerFailureIT {
     Rig.Held job = writeTailThatCannotBeOffloaded(written);
 
     Cluster.destroy(victim);
-    job = job.advanceTo(written, 1);
+    // The job reads on its way to the gate, and a replica has dropped what the store holds.
     cluster.store().start();
+    job = job.advanceTo(written, 1);
     cluster.awaitOffload();
 
     long stored = cluster.store().segments().stream().mapToLong(StoredObject::length).sum();

@@ -16,10 +16,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAccumulator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** A worker is only a cache: a shuffle may be far larger than it. */
 @ExtendWith(Fixtures.Resolver.class)
@@ -33,9 +32,18 @@ final class CacheIT {
     this.fixtures = fixtures;
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"MINIO", "HDFS"})
-  void aShuffleFiveTimesAllCaches(StoreKind kind) throws Exception {
+  @Test
+  void fiveTimesAllCachesOnMinio() throws Exception {
+    aShuffleFiveTimesAllCaches(StoreKind.MINIO);
+  }
+
+  @Test
+  @Tag("long")
+  void fiveTimesAllCachesOnHdfs() throws Exception {
+    aShuffleFiveTimesAllCaches(StoreKind.HDFS);
+  }
+
+  private void aShuffleFiveTimesAllCaches(StoreKind kind) throws Exception {
     TestStore store = fixtures.newStore(kind);
     Map<String, String> settings =
         Map.of("worker.memory", MEMORY_MIB + "m", "worker.cache", CACHE_MIB + "m");

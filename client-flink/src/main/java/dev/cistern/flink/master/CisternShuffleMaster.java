@@ -1,8 +1,10 @@
 package dev.cistern.flink.master;
 
+import dev.cistern.core.model.CisternException;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.flink.descriptor.CisternDescriptor;
 import dev.cistern.flink.descriptor.Layout;
+import dev.cistern.flink.descriptor.RefusedOutput;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.BatchExecutionOptions;
@@ -63,14 +65,15 @@ public final class CisternShuffleMaster implements ShuffleMaster<ShuffleDescript
       return netty.registerPartitionWithProducer(job, output, producer).thenApply(own -> own);
     }
     var id = new ResultPartitionID(output.getPartitionId(), producer.getProducerExecutionId());
-    return jobs.register(job, output, id);
+    return jobs.register(job, output, id)
+        .exceptionally(error -> new RefusedOutput(id, CisternException.of(error).getMessage()));
   }
 
   @Override
   public void releasePartitionExternally(ShuffleDescriptor output) {
     if (output instanceof CisternDescriptor ours) {
       jobs.release(ours);
-    } else {
+    } else if (!(output instanceof RefusedOutput)) {
       netty.releasePartitionExternally(output);
     }
   }

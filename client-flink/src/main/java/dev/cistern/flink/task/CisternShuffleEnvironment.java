@@ -4,6 +4,7 @@ import dev.cistern.client.codec.Lz4Compressor;
 import dev.cistern.core.settings.Settings;
 import dev.cistern.flink.descriptor.CisternDescriptor;
 import dev.cistern.flink.descriptor.Layout;
+import dev.cistern.flink.descriptor.RefusedOutput;
 import dev.cistern.flink.shim.ConsumedOutput;
 import dev.cistern.flink.shim.NettyGates;
 import java.io.IOException;
@@ -75,6 +76,11 @@ public final class CisternShuffleEnvironment
   @Override
   public List<ResultPartitionWriter> createResultPartitionWriters(
       ShuffleIOOwnerContext owner, List<ResultPartitionDeploymentDescriptor> outputs) {
+    for (ResultPartitionDeploymentDescriptor output : outputs) {
+      if (output.getShuffleDescriptor() instanceof RefusedOutput refused) {
+        throw new IllegalStateException(refused.reason());
+      }
+    }
     Iterator<ResultPartition> theirs =
         netty
             .createResultPartitionWriters(

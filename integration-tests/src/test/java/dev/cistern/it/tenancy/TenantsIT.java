@@ -54,6 +54,7 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -106,6 +107,7 @@ final class TenantsIT {
   }
 
   @Test
+  @Tag("long")
   void aRotatedSecretStartsNoJobAndRevokingDeletesWhatIsRunning() throws Exception {
     String first = operator.addTenant("lab");
     Path file = Files.writeString(Fixtures.newFolder("secret").resolve("lab"), first + "\n");
@@ -122,6 +124,7 @@ final class TenantsIT {
   }
 
   @Test
+  @Tag("long")
   void tagsChooseTheWorkersAndADrainEmptiesOne() throws Exception {
     Address east = operator.status().getWorkers(0).getAddress();
     Address west = operator.status().getWorkers(1).getAddress();
@@ -166,6 +169,7 @@ final class TenantsIT {
   }
 
   @Test
+  @Tag("long")
   void eachQuotaFailsAJobByNameAndFollowsItsSetting() throws Exception {
     String limits =
         """

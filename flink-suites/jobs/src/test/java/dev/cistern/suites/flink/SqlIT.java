@@ -18,6 +18,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** SQL queries give the answers of Flink's own shuffle, also when the plan changes at run time. */
 @ExtendWith(Fixtures.Resolver.class)
+@Tag("long")
 class SqlIT {
   private static final String JOIN =
       "SELECT b.producer, COUNT(*), SUM(a.number), MAX(a.text) FROM skewed a JOIN small b"

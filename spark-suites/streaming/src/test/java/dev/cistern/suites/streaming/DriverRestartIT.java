@@ -16,6 +16,7 @@ import java.util.Random;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
  * The killed driver's shuffles are still on the worker when the next one starts, with the same
  * settings and the same shuffle ids.
  */
+@Tag("long")
 final class DriverRestartIT {
   private static final int BATCH_SECONDS = Integer.getInteger("batch.seconds", 3);
   private static final int WINDOW_BATCHES = 3;
