@@ -47,12 +47,18 @@ final class WorkerFailureIT {
   @Test
   void aKillLateInTheMapStageRerunsOnlyTheUnoffloadedTail() throws IOException {
     rig.prepare(Exchange.UNHELD);
+    // With no split, each worker keeps one slot, and so every map has a batch on the victim.
+    for (Server worker : cluster.workers()) {
+      worker.restartWith("worker.split-size", "1GiB");
+    }
     Rig.Held job = writeTailThatCannotBeOffloaded();
 
     Cluster.destroy(victim);
     cluster.store().start();
 
     Outcome<Checksum> outcome = job.finish();
+    // The next test starts it with the usual size again.
+    cluster.workers().get(1).kill();
     assertThat(outcome.maps()).isEqualTo(Exchange.MAPS);
     assertThat(outcome.reruns())
         .containsExactlyInAnyOrderElementsOf(

@@ -47,6 +47,18 @@ public final class Server implements Machine {
     awaitAnswer();
   }
 
+  /** Kills it and starts it with one setting changed, for that run alone. */
+  public void restartWith(String key, String value) throws IOException {
+    String option = "--set=" + key + "=" + value;
+    kill();
+    command.command().add(option);
+    try {
+      start();
+    } finally {
+      command.command().remove(option);
+    }
+  }
+
   void launch() throws IOException {
     if (paused && isRunning()) {
       resume();
